@@ -1,0 +1,1 @@
+"""Pure functions that decide the keys, a module for each physical subject."""

@@ -1,0 +1,24 @@
+"""The error that a user can put right, and the check behind most of its uses."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class BadInputError(ValueError):
+    """An option or file is wrong. The message names it and the cause, and is shown alone."""
+
+
+def one_of(option: str, value: object, valid: Iterable[T]) -> T:
+    """The member of `valid` that `value` spells, or an error that lists them all."""
+    choices = {str(choice): choice for choice in valid}
+    if str(value) not in choices:
+        raise BadInputError(f"{option}: {value!r} is not one of {', '.join(choices)}")
+    return choices[str(value)]
+
+
+def whole_number(option: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
+        raise BadInputError(f"{option}: {value!r} is not a whole number from {low} to {high:,}")
+    return value

@@ -1,0 +1,1 @@
+"""Calculations: families made of a data file, a template and one function."""

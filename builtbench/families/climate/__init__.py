@@ -1,0 +1,1 @@
+"""The Climate & Performance track."""

@@ -1,0 +1,40 @@
+"""Prompt templates, and the answer format that ends every prompt."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from builtbench.fields.base import Field
+
+
+@cache
+def template(path: Path) -> Template:
+    """A template that can include the others in its folder. Values are never evaluated."""
+    environment = Environment(
+        loader=FileSystemLoader(path.parent),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals = {"range": range, "zip": zip}
+    environment.filters["cells"] = lambda numbers: _cells(*numbers)
+    loaded = environment.get_template(path.name)
+    loaded.globals = dict(environment.globals)  # a plain dict: it is copied on every render
+    return loaded
+
+
+@lru_cache(maxsize=4096)
+def _cells(*numbers: float) -> str:
+    """Part of a Markdown table's row, to two decimals."""
+    return " | ".join(f"{number:.2f}" for number in numbers)
+
+
+def full_prompt(task: str, fields: tuple[Field, ...]) -> str:
+    return f"{task.strip()}\n\n{_answer_format(fields)}"
+
+
+@lru_cache(maxsize=256)
+def _answer_format(fields: tuple[Field, ...]) -> str:
+    return template(Path(__file__).with_name("answer_format.md.jinja")).render(fields=fields)

@@ -1,0 +1,118 @@
+"""Fields answered by naming things: an element, a set, a route, a ranking or a verdict."""
+
+import re
+from typing import Any, Literal
+
+from builtbench.fields.base import Effect, Field, UnreadableError
+
+_SEPARATOR = re.compile(r"->|[,;>→]")
+_VERDICTS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def _name(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise UnreadableError("not a single name")
+    return " ".join(str(value).strip("*` ").split())
+
+
+def _folded(names: list[str]) -> list[str]:
+    return [name.casefold() for name in names]
+
+
+def _orders(options: tuple[str, ...]) -> dict[str, list[str]]:
+    """The orders in which someone who never reads the building might take the options."""
+    if not options:
+        return {}
+    return {
+        "listed order": list(options),
+        "reverse listed order": list(reversed(options)),
+        "alphabetical order": sorted(options),
+        "reverse alphabetical order": sorted(options, reverse=True),
+    }
+
+
+class Element(Field, frozen=True):
+    """One id, such as a space or a clause, or one of a few listed choices."""
+
+    type: Literal["element"] = "element"
+    options: tuple[str, ...] = ()
+
+    placeholder = "<name>"
+
+    def wording(self) -> str:
+        return f"one of {', '.join(self.options)}" if self.options else "one id, as text"
+
+    def read(self, value: Any) -> str:
+        return _name(value)
+
+    def agrees(self, value: str, expected: str) -> bool:
+        return value.casefold() == expected.casefold()
+
+    def transformed(self, value: str, effect: Effect) -> str:
+        return effect.name(value)
+
+    def blind_guesses(self) -> dict[str, Any]:
+        return {strategy: order[0] for strategy, order in _orders(self.options).items()}
+
+
+class _Names(Field, frozen=True):
+    placeholder = "[<name>, ...]"
+
+    def read(self, value: Any) -> list[str]:
+        if isinstance(value, str):
+            value = [part for part in _SEPARATOR.split(value) if part.strip()]
+        if not isinstance(value, list):
+            raise UnreadableError("not a list of names")
+        return [_name(part) for part in value]
+
+    def agrees(self, value: list[str], expected: list[str]) -> bool:
+        return _folded(value) == _folded(expected)
+
+    def transformed(self, value: list[str], effect: Effect) -> list[str]:
+        return [effect.name(name) for name in value]
+
+
+class ElementSet(_Names, frozen=True):
+    type: Literal["set"] = "set"
+
+    def wording(self) -> str:
+        return "a list of ids in any order, with none missing and none extra; [] if there are none"
+
+    def agrees(self, value: list[str], expected: list[str]) -> bool:
+        return set(_folded(value)) == set(_folded(expected))
+
+
+class Route(_Names, frozen=True):
+    type: Literal["route"] = "route"
+
+    def wording(self) -> str:
+        return "a list of ids in the order passed, the first and the last included"
+
+
+class Ranking(_Names, frozen=True):
+    type: Literal["ranking"] = "ranking"
+    options: tuple[str, ...]
+
+    def wording(self) -> str:
+        return f"a list that holds each of {', '.join(self.options)} once, all in the right order"
+
+    def blind_guesses(self) -> dict[str, Any]:
+        return _orders(self.options)
+
+
+class Verdict(Field, frozen=True):
+    type: Literal["verdict"] = "verdict"
+
+    placeholder = "<true or false>"
+
+    def wording(self) -> str:
+        return "true or false"
+
+    def read(self, value: Any) -> bool:
+        word = str(value).strip("*`. ").lower() if isinstance(value, bool | str) else ""
+        if word not in _VERDICTS:
+            raise UnreadableError("neither true nor false")
+        return _VERDICTS[word]
+
+    def blind_guesses(self) -> dict[str, Any]:
+        return {"listed order": True, "reverse listed order": False}

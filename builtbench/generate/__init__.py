@@ -1,0 +1,1 @@
+"""Seeded canonical inputs."""

@@ -1,0 +1,28 @@
+"""All randomness comes from hashes of names, so nothing depends on order, n or the process."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from hashlib import blake2b
+from random import Random
+from typing import Generic, TypeVar
+
+from builtbench.model.terms import Difficulty
+
+S = TypeVar("S")
+
+
+def digest(*parts: str | int) -> str:
+    return blake2b("\x1f".join(map(str, parts)).encode(), digest_size=16).hexdigest()
+
+
+def rng_from(hex_digest: str) -> Random:
+    return Random(int(hex_digest, 16))
+
+
+@dataclass(frozen=True)
+class Generator(Generic[S]):
+    """A source of buildings, sites or rooms. Families that share one ask about the same ones."""
+
+    name: str
+    version: int
+    make: Callable[[Difficulty, Random], S]

@@ -1,0 +1,62 @@
+"""A grade in Markdown, for Inspect's viewer. The model's own text appears only as inline code."""
+
+import json
+import re
+
+from builtbench.fields.design import Design
+from builtbench.grading.grade import FieldGrade, Grade
+from builtbench.model.terms import Reason
+
+_MAX_QUOTED_CHARS = 200
+_VERDICTS: dict[Reason, str] = {
+    "correct": "Correct",
+    "wrong": "Wrong",
+    "unreadable": "Unreadable: the reply holds no JSON object with a usable answer",
+    "refusal": "Refusal: the model declined to answer",
+    "cut off": "Cut off: the reply stops before its answer is complete",
+    "out of budget": "Out of budget: the tokens, time or tool calls ran out before an answer",
+    "error": "Error: no reply was obtained, so this sample is left out of the mean",
+}
+
+
+def explain(grade: Grade) -> str:
+    parts = [f"**{_VERDICTS[grade.reason]}.** Score {grade.score:.3g}."]
+    parts += [f"Matches a known wrong method: {wrong.description}." for wrong in grade.wrong_methods]
+    parts.append("\n".join(_line(graded) for graded in grade.fields))
+    return "\n\n".join(parts)
+
+
+def answer_line(grade: Grade) -> str:
+    """The values that were read, short enough for a column in the list of samples."""
+    read = [graded.field.show(graded.value) for graded in grade.fields if graded.was_read]
+    return _code("; ".join(read)) if read else ""
+
+
+def _line(graded: FieldGrade) -> str:
+    field = graded.field
+    expected = (
+        "a design that meets the brief"
+        if isinstance(field, Design)
+        else _code(field.show(graded.expected))
+    )
+    if graded.was_read:
+        given = _code(field.show(graded.value))
+    elif graded.result == "unreadable":
+        given = f"{_code(json.dumps(graded.value, ensure_ascii=False))}, which is {graded.problem}"
+    else:
+        given = "nothing"
+    mark = "✓" if graded.result == "right" else "✗"
+    lines = [f"- {mark} {_code(field.name)}: expected {expected}, given {given}"]
+    lines += [
+        f"  - {'met' if c.met else 'missed'}{' (required)' if c.hard else ''}: {_code(c.name)}"
+        for c in graded.constraints
+    ]
+    return "\n".join(lines)
+
+
+def _code(text: str) -> str:
+    """An inline code span that nothing in `text` can close, or turn into mathematics."""
+    if len(text) > _MAX_QUOTED_CHARS:
+        text = text[:_MAX_QUOTED_CHARS] + "…"
+    printable = "".join(char if char.isprintable() else " " for char in text)
+    return f"`{re.sub('[`$]', chr(39), printable)}`"

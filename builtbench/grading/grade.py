@@ -1,0 +1,126 @@
+"""Score a reply against an item."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from builtbench.fields.base import Field, UnreadableError
+from builtbench.fields.design import Constraint, Design
+from builtbench.grading.reply import read_reply
+from builtbench.model.item import Item, WrongAnswer
+from builtbench.model.terms import Key, Reason
+
+GRADING_VERSION = 1
+"""Part of every task's version. Raise it when any reply would get another score."""
+
+Judge = Callable[[Any], Sequence[Constraint]]
+"""Checks a design against its brief. Raises `ValueError` if the design is malformed."""
+
+Ending = Literal["refusal", "cut off", "out of budget", "error"]
+"""How a run stopped, where the model did not finish by itself."""
+
+
+@dataclass(frozen=True)
+class FieldGrade:
+    field: Field
+    result: Literal["right", "wrong", "unreadable", "missing"]
+    expected: Any
+    value: Any = None
+    """As read, or as written where it is unreadable."""
+    credit: float = 0
+    problem: str = ""
+    constraints: Sequence[Constraint] = ()
+
+    @property
+    def was_read(self) -> bool:
+        return self.result in ("right", "wrong")
+
+
+@dataclass(frozen=True)
+class Grade:
+    score: float
+    reason: Reason
+    fields: tuple[FieldGrade, ...]
+    wrong_methods: tuple[WrongAnswer, ...] = ()
+
+
+def grade(
+    item: Item, reply: str, ending: Ending | None = None, judge: Judge | None = None
+) -> Grade:
+    """A reply that stopped early scores 0 unless it had already answered every field."""
+    reading = read_reply(reply, item.key)
+    graded = grade_values(item, reading.values, judge)
+    if ending == "error" or (ending and len(reading.values) < len(item.fields)):
+        return Grade(0.0, ending, grade_values(item, {}).fields)
+    if graded.reason == "unreadable" and reading.ends_open:
+        return Grade(0.0, "cut off", graded.fields)
+    if graded.reason == "unreadable" and reading.refuses:
+        return Grade(0.0, "refusal", graded.fields)
+    return graded
+
+
+def grade_values(item: Item, values: dict[str, Any], judge: Judge | None = None) -> Grade:
+    """Grade against the key, or the tie that suits the answer best."""
+    fields = max(
+        (
+            tuple(_grade_field(field, values, key, judge) for field in item.fields)
+            for key in (item.key, *item.ties)
+        ),
+        key=_score,
+    )
+    score = _score(fields)
+    if score == 1:
+        return Grade(score, "correct", fields)
+    if not any(field.was_read for field in fields):
+        return Grade(score, "unreadable", fields)
+    return Grade(score, "wrong", fields, _matching(item.wrong, fields))
+
+
+def _grade_field(field: Field, values: dict[str, Any], key: Key, judge: Judge | None) -> FieldGrade:
+    expected = key[field.name]
+    if field.name not in values:
+        return FieldGrade(field, "missing", expected)
+    try:
+        value = field.read(values[field.name])
+        constraints = _judged(value, judge) if isinstance(field, Design) else ()
+    except UnreadableError as problem:
+        return FieldGrade(field, "unreadable", expected, values[field.name], problem=str(problem))
+    credit = _credit(constraints) if constraints else float(field.agrees(value, expected))
+    result: Literal["right", "wrong"] = "right" if credit == 1 else "wrong"
+    return FieldGrade(field, result, expected, value, credit, constraints=constraints)
+
+
+def _judged(design: Any, judge: Judge | None) -> Sequence[Constraint]:
+    if judge is None:
+        raise TypeError("a design cannot be graded without its question's judge")
+    try:
+        return judge(design)
+    except ValueError:
+        raise UnreadableError("not a design in the form asked for") from None
+
+
+def _credit(constraints: Sequence[Constraint]) -> float:
+    if any(constraint.hard and not constraint.met for constraint in constraints):
+        return 0
+    soft = [constraint.met for constraint in constraints if not constraint.hard]
+    return sum(soft) / len(soft) if soft else 1
+
+
+def _score(fields: Sequence[FieldGrade]) -> float:
+    right = {graded.field.name for graded in fields if graded.result == "right"}
+    earned = sum(g.field.weight * g.credit for g in fields if right.issuperset(g.field.needs))
+    return earned / sum(graded.field.weight for graded in fields)
+
+
+def _matching(
+    candidates: Sequence[WrongAnswer], fields: Sequence[FieldGrade]
+) -> tuple[WrongAnswer, ...]:
+    """The wrong methods that account for a missed field and contradict no field they change."""
+    matches = []
+    for wrong in candidates:
+        changed = [g for g in fields if g.was_read and g.field.name in wrong.key]
+        if any(g.result == "wrong" for g in changed) and all(
+            g.field.agrees(g.value, wrong.key[g.field.name]) for g in changed
+        ):
+            matches.append(wrong)
+    return tuple(matches)

@@ -1,0 +1,1 @@
+"""Frozen records that the rest of the benchmark passes around."""

@@ -1,0 +1,70 @@
+"""An item: one question about one building, with everything needed to grade a reply to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel
+
+from builtbench.fields import AnyField
+from builtbench.fields.base import UnreadableError
+from builtbench.model.terms import Difficulty, Key, Level, Tier, Track, Variant
+
+
+@dataclass(frozen=True, slots=True)
+class WrongAnswer:
+    """Where a known wrong method leads. `key` holds only the fields that it changes."""
+
+    name: str
+    description: str
+    key: Key
+
+
+class Item(BaseModel, frozen=True):
+    format_version: Literal[1] = 1
+    """Of an item as it is stored in an export or in a log's sample metadata."""
+    id: str
+    family: str
+    question: str
+    track: Track
+    level: Level
+    tier: Tier
+    difficulty: Difficulty
+    cluster: str
+    """The building. Intervals resample these."""
+    variant: Variant | Literal["original"]
+    origin: str
+    """Shared by an item in every tier and all its variants."""
+    fingerprint: str
+    """A hash of what is asked and what counts as right. Runs are paired on it."""
+    prompt: str
+    given: dict[str, Any]
+    key: Key
+    fields: tuple[AnyField, ...]
+    ties: tuple[Key, ...] = ()
+    """Other keys that are just as right."""
+    wrong: tuple[WrongAnswer, ...] = ()
+
+    @classmethod
+    def from_stored(cls, record: Mapping[str, Any]) -> Self:
+        """Raises `ValueError` unless replies can be graded against the record."""
+        item = cls.model_validate(record)
+        item._check_keys()
+        return item
+
+    def _check_keys(self) -> None:
+        fields = {field.name: field for field in self.fields}
+        if not any(field.weight for field in self.fields):
+            raise ValueError("no field carries any weight")
+        if unknown := {name for field in self.fields for name in field.needs} - fields.keys():
+            raise ValueError(f"a field needs {', '.join(sorted(unknown))}, which is not a field")
+        for key in (self.key, *self.ties):
+            if key.keys() != fields.keys():
+                raise ValueError(f"key must hold exactly {', '.join(fields)}")
+        for key in (self.key, *self.ties, *(wrong.key for wrong in self.wrong)):
+            for name, value in key.items():
+                try:
+                    if name not in fields or fields[name].read(value) != value:
+                        raise UnreadableError("not in its field's own form")
+                except UnreadableError as cause:
+                    raise ValueError(f"the key's {name} is {cause}") from None

@@ -1,0 +1,18 @@
+"""The benchmark's fixed vocabulary."""
+
+from typing import Any, Literal, get_args
+
+Track = Literal["site", "building", "climate", "regulation"]
+Level = Literal[1, 2, 3, 4, 5]
+Difficulty = Literal["easy", "medium", "hard", "expert"]
+Tier = Literal["text", "tools"]
+Variant = Literal["rotate", "mirror", "translate", "rename", "reorder", "units", "distractors"]
+Reason = Literal["correct", "wrong", "unreadable", "refusal", "cut off", "out of budget", "error"]
+
+Key = dict[str, Any]
+"""An answer: a JSON object with a value for each field."""
+
+LEVELS: tuple[Level, ...] = get_args(Level)
+DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+TIERS: tuple[Tier, ...] = get_args(Tier)
+VARIANTS: tuple[Variant, ...] = get_args(Variant)

@@ -1,0 +1,153 @@
+"""Seed to subject to `given` to key and prompt: how one item is made."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+from typing import Any
+
+from pydantic_core import to_json
+
+from builtbench.errors import BadInputError, one_of
+from builtbench.families.catalogue import find_family, find_question
+from builtbench.families.prompts import full_prompt
+from builtbench.families.question import Family, Question
+from builtbench.fields.base import Effect
+from builtbench.generate.seeds import Generator, digest, rng_from
+from builtbench.model.item import Item, WrongAnswer
+from builtbench.model.terms import Difficulty, Key, Tier, Variant
+
+PUBLIC_SPLIT = "public"
+_DRAWS_PER_SUBJECT = 4
+_MAX_BARREN_SUBJECTS = 500
+_ID = re.compile(
+    r"(?P<family>\w+)\.(?P<question>\w+)\.v(?P<version>\d{1,9})\.(?P<difficulty>\w+)"
+    r"\.s(?P<seed>\d{1,19})\.(?P<index>\d{1,12})\.(?P<tier>\w+)(?:\.(?P<variant>\w+))?"
+)
+
+
+@dataclass(frozen=True)
+class Series:
+    """The endless run of one question at one difficulty, over subjects 0, 1, 2 and on."""
+
+    family: Family[Any]
+    question: Question[Any, Any]
+    difficulty: Difficulty
+    seed: int
+    split: str = PUBLIC_SPLIT
+
+    def draw(self, index: int) -> "Draw | None":
+        generator = self.family.generator
+        subject_seed = digest(
+            self.split, self.seed, generator.name, generator.version, self.difficulty, index
+        )
+        subject = _subject(generator, self.difficulty, subject_seed)
+        for attempt in range(_DRAWS_PER_SUBJECT):
+            item_seed = digest(
+                subject_seed, self.family.name, self.question.name, self.family.version, attempt
+            )
+            given = self.question.ask(subject, self.difficulty, rng_from(item_seed))
+            if given is not None:
+                cluster = f"{generator.name}-{digest(subject_seed, 'cluster')[:16]}"
+                return Draw(self, index, cluster, item_seed, given)
+        return None
+
+    def __iter__(self) -> Iterator["Draw"]:
+        last = -1
+        for index in count():
+            if draw := self.draw(index):
+                last = index
+                yield draw
+            elif index - last >= _MAX_BARREN_SUBJECTS:
+                raise RuntimeError(
+                    f"{self.family.name}.{self.question.name} found nothing to ask about "
+                    f"{_MAX_BARREN_SUBJECTS} {self.difficulty} subjects in a row"
+                )
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A question put about one subject, before a tier or variant is chosen."""
+
+    series: Series
+    index: int
+    cluster: str
+    item_seed: str
+    given: Any
+
+    def varied(self, variant: Variant) -> tuple[Any, Effect]:
+        vary = self.series.question.variants[variant]
+        return vary(self.given, rng_from(digest(self.item_seed, variant)))
+
+    def item(self, tier: Tier, variant: Variant | None = None) -> Item:
+        series, family, question = self.series, self.series.family, self.series.question
+        given = self.varied(variant)[0] if variant else self.given
+        key, ties, fields = question.solve(given), tuple(question.ties(given)), question.fields(given)
+        prompt = full_prompt(question.prompt(given), fields)
+        origin = (
+            f"{family.name}.{question.name}.v{family.version}"
+            f".{series.difficulty}.s{series.seed}.{self.index:04d}"
+        )
+        return Item(
+            id=f"{origin}.{tier}.{variant}" if variant else f"{origin}.{tier}",
+            family=family.name,
+            question=question.name,
+            track=family.track,
+            level=question.level,
+            tier=tier,
+            difficulty=series.difficulty,
+            cluster=self.cluster,
+            variant=variant or "original",
+            origin=origin,
+            fingerprint=digest(prompt, to_json([fields, _steady([key, *ties])]).decode()),
+            prompt=prompt,
+            given=question.dump(given),
+            key=key,
+            fields=fields,
+            ties=ties,
+            wrong=tuple(_wrong_answers(question, given, key)),
+        )
+
+
+def item_by_id(item_id: str) -> Item:
+    found = _ID.fullmatch(item_id.strip())
+    if not found:
+        raise BadInputError(
+            f"id: {item_id!r} is not of the form FAMILY.QUESTION.vVERSION.DIFFICULTY.sSEED.INDEX.TIER"
+        )
+    family, question = find_family(found["family"]), find_question(*found.group("family", "question"))
+    if int(found["version"]) != family.version:
+        raise BadInputError(
+            f"id: it is from version {found['version']} of {family.name}, and this is version "
+            f"{family.version}; the item is still whole in the log or export that it came from"
+        )
+    difficulty = one_of("difficulty", found["difficulty"], question.difficulties)
+    draw = Series(family, question, difficulty, int(found["seed"])).draw(int(found["index"]))
+    if draw is None:
+        raise BadInputError(f"id: {question.name} is not asked about subject {found['index']}")
+    variant = one_of("variant", found["variant"], question.variants) if found["variant"] else None
+    return draw.item(one_of("tier", found["tier"], question.tiers), variant)
+
+
+@lru_cache(maxsize=256)
+def _subject(generator: Generator[Any], difficulty: Difficulty, subject_seed: str) -> Any:
+    return generator.make(difficulty, rng_from(subject_seed))
+
+
+def _wrong_answers(question: Question[Any, Any], given: Any, key: Key) -> Iterator[WrongAnswer]:
+    for method in question.wrong_methods:
+        answer = method.solve(given)
+        if answer and (changed := {n: value for n, value in answer.items() if value != key[n]}):
+            yield WrongAnswer(method.name, method.description, changed)
+
+
+def _steady(value: Any) -> Any:
+    """Drops the last digits of floats, which differ between platforms' maths libraries."""
+    if isinstance(value, float):
+        return f"{round(value, 9) + 0.0:.8g}"
+    if isinstance(value, list):
+        return [_steady(part) for part in value]
+    if isinstance(value, dict):
+        return {name: _steady(part) for name, part in value.items()}
+    return value

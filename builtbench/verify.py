@@ -1,0 +1,18 @@
+"""Grade a stored item. Only a design needs more than the item: its question's judge."""
+
+from functools import partial
+from typing import Any
+
+from builtbench.families.catalogue import find_question
+from builtbench.families.question import Question
+from builtbench.grading.grade import Ending, Grade, Judge, grade
+from builtbench.model.item import Item
+
+
+def verify(item: Item, reply: str, ending: Ending | None = None) -> Grade:
+    judge = judge_of(find_question(item.family, item.question), item) if item.level == 5 else None
+    return grade(item, reply, ending, judge)
+
+
+def judge_of(question: Question[Any, Any], item: Item) -> Judge | None:
+    return partial(question.judge, question.load(item.given)) if question.judge else None
