@@ -42,7 +42,7 @@ class Series:
         subject_seed = digest(
             self.split, self.seed, generator.name, generator.version, self.difficulty, index
         )
-        subject = _subject(generator, self.difficulty, subject_seed)
+        subject = subject_for(generator, self.difficulty, subject_seed)
         for attempt in range(_DRAWS_PER_SUBJECT):
             item_seed = digest(
                 subject_seed, self.family.name, self.question.name, self.family.version, attempt
@@ -83,7 +83,11 @@ class Draw:
     def item(self, tier: Tier, variant: Variant | None = None) -> Item:
         series, family, question = self.series, self.series.family, self.series.question
         given = self.varied(variant)[0] if variant else self.given
-        key, ties, fields = question.solve(given), tuple(question.ties(given)), question.fields(given)
+        key, ties, fields = (
+            question.solve(given),
+            tuple(question.ties(given)),
+            question.fields(given),
+        )
         prompt = full_prompt(question.prompt(given), fields)
         origin = (
             f"{family.name}.{question.name}.v{family.version}"
@@ -114,9 +118,12 @@ def item_by_id(item_id: str) -> Item:
     found = _ID.fullmatch(item_id.strip())
     if not found:
         raise BadInputError(
-            f"id: {item_id!r} is not of the form FAMILY.QUESTION.vVERSION.DIFFICULTY.sSEED.INDEX.TIER"
+            f"id: {item_id!r} is not like lux_level.lumen_method.v1.easy.s0.0000.text"
         )
-    family, question = find_family(found["family"]), find_question(*found.group("family", "question"))
+    family, question = (
+        find_family(found["family"]),
+        find_question(*found.group("family", "question")),
+    )
     if int(found["version"]) != family.version:
         raise BadInputError(
             f"id: it is from version {found['version']} of {family.name}, and this is version "
@@ -131,7 +138,7 @@ def item_by_id(item_id: str) -> Item:
 
 
 @lru_cache(maxsize=256)
-def _subject(generator: Generator[Any], difficulty: Difficulty, subject_seed: str) -> Any:
+def subject_for(generator: Generator[Any], difficulty: Difficulty, subject_seed: str) -> Any:
     return generator.make(difficulty, rng_from(subject_seed))
 
 

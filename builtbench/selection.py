@@ -83,7 +83,9 @@ def select(
 
     questions = [one.question for kept in series.values() for one in kept]
     supported = [v for v in VARIANTS if any(v in question.variants for question in questions)]
-    chosen_variants = () if variants in (None, "none") else _some_of("variants", variants, supported)
+    chosen_variants = (
+        () if variants in (None, "none") else _some_of("variants", variants, supported)
+    )
     return Selection(whole_number("n", n, 1, MAX_ITEMS), chosen_tier, chosen_variants, series)
 
 

@@ -38,6 +38,8 @@ def _entries() -> dict[str, EntryPoint]:
     entries = {name: EntryPoint(name, value, GROUP) for name, value in _BUILT_IN.items()}
     for entry in sorted(entry_points(group=GROUP), key=lambda entry: entry.name):
         if entry.name in entries:
-            raise BadInputError(f"family: {entry.value} takes the name {entry.name}, which is in use")
+            raise BadInputError(
+                f"family: {entry.value} takes the name {entry.name}, which is in use"
+            )
         entries[entry.name] = entry
     return entries

@@ -73,6 +73,10 @@ class Field(BaseModel, ABC, frozen=True, extra="forbid", allow_inf_nan=False):
     def show(self, value: Any) -> str:
         return json.dumps(value, ensure_ascii=False)
 
+    def offers(self, value: Any) -> bool:
+        """Whether `value` is among the answers that the prompt lists, if it lists any."""
+        return True
+
     def blind_guesses(self) -> dict[str, Any]:
         """Answers that the listed options alone suggest, by the name of the strategy."""
         return {}

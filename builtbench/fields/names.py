@@ -51,6 +51,9 @@ class Element(Field, frozen=True):
     def transformed(self, value: str, effect: Effect) -> str:
         return effect.name(value)
 
+    def offers(self, value: Any) -> bool:
+        return not self.options or value in self.options
+
     def blind_guesses(self) -> dict[str, Any]:
         return {strategy: order[0] for strategy, order in _orders(self.options).items()}
 
@@ -95,6 +98,9 @@ class Ranking(_Names, frozen=True):
 
     def wording(self) -> str:
         return f"a list that holds each of {', '.join(self.options)} once, all in the right order"
+
+    def offers(self, value: Any) -> bool:
+        return isinstance(value, list) and sorted(value) == sorted(self.options)
 
     def blind_guesses(self) -> dict[str, Any]:
         return _orders(self.options)

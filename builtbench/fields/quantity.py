@@ -40,9 +40,7 @@ _SPELLINGS = [
         r"(?:square|sq\.?) ?(mm|m|ft)": r"\g<1>2",
         r"(?:cubic|cu\.?) ?(mm|m|ft)": r"\g<1>3",
         r"\bper\b": "/",
-        # Every factor after the first slash divides: W/m2/100lx is W/(m2·100 lx).
         r"[\s^()\[\].]": "",
-        r"(?<=/)(.*)": lambda found: re.sub("[/·⋅×]", "", found[1]),
     }.items()
 ]
 
@@ -90,4 +88,6 @@ def _symbol(unit: str) -> str:
     unit = unicodedata.normalize("NFKC", unit).lower()
     for spelling, symbol in _SPELLINGS:
         unit = spelling.sub(symbol, unit)
-    return unit
+    # Every factor after the first slash divides: W/m2/100lx is W/(m2·100 lx).
+    above, slash, below = unit.partition("/")
+    return above + slash + re.sub("[/·⋅×]", "", below)

@@ -21,7 +21,9 @@ _VERDICTS: dict[Reason, str] = {
 
 def explain(grade: Grade) -> str:
     parts = [f"**{_VERDICTS[grade.reason]}.** Score {grade.score:.3g}."]
-    parts += [f"Matches a known wrong method: {wrong.description}." for wrong in grade.wrong_methods]
+    parts += [
+        f"Matches a known wrong method: {wrong.description}." for wrong in grade.wrong_methods
+    ]
     parts.append("\n".join(_line(graded) for graded in grade.fields))
     return "\n\n".join(parts)
 

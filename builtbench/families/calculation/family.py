@@ -190,4 +190,6 @@ class _Calculation:
         for name in self.inputs:
             if name in given and given[name] != values[name]:
                 yield f"{name} is {given[name]:g}, but its stand-in gives {values[name]:g}"
-        yield from faults(self.spec, self.rules[given["archetype"]], values | self.calculate(values))
+        yield from faults(
+            self.spec, self.rules[given["archetype"]], values | self.calculate(values)
+        )

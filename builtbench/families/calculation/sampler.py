@@ -60,7 +60,9 @@ class Sampler:
         calculate: Callable[[Values], Key],
     ) -> None:
         self._fixed, self._calculate = setting.fixed, calculate
-        self._hidden = {stand_ins[name].hides: (name, stand_ins[name]) for name in setting.stand_ins}
+        self._hidden = {
+            stand_ins[name].hides: (name, stand_ins[name]) for name in setting.stand_ins
+        }
         rules = {**rules, **{n: replace(rules[n], choices=(v,)) for n, v in setting.fixed.items()}}
         drawn = spec.named("input", "aid", *(["fact"] if setting.facts else []))
         self._bands = {
@@ -92,7 +94,9 @@ class Sampler:
                 return {name: values[name] for name in self._shown} | scenario
         return None
 
-    def _fill(self, values: Values, steps: list[tuple[str, Rule, list[Limit]]], rng: Random) -> bool:
+    def _fill(
+        self, values: Values, steps: list[tuple[str, Rule, list[Limit]]], rng: Random
+    ) -> bool:
         for name, rule, limits in steps:
             if name in self._hidden:
                 shown_as, stand_in = self._hidden[name]

@@ -51,7 +51,7 @@ class Product(_Table, frozen=True):
 
 
 class Quantity(Product, frozen=True):
-    """Worked out as a product if it has operands; else picked from `choices`, a band or its range."""
+    """A product if it has operands; else picked from `choices`, a band or its range."""
 
     role: Literal["input", "fact", "aid", "distractor"] = "input"
     """Inputs go to the function, facts to stand-ins. Aids steer the draw and are never shown."""

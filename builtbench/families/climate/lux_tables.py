@@ -73,7 +73,10 @@ def _photometry(peak_pct: int, spread: int) -> tuple[Table, ...]:
         tuple(
             tuple(
                 round(
-                    peak_pct / 100 * (0.84 + 0.2 * ceiling) * index
+                    peak_pct
+                    / 100
+                    * (0.84 + 0.2 * ceiling)
+                    * index
                     / (index + spread / 10 * (1 - 0.85 * wall)),
                     2,
                 )

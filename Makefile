@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup demo test test-install lint audit bench constraints
+
+setup: .venv/.installed
+
+.venv/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q builtbench builtbench_inspect
+	@touch $@
+
+# Inspect exits with 0 even when a run fails, so the log's status is checked.
+demo: setup
+	$(BIN)/inspect eval builtbench/lux_level --model builtbench/naive -T n=40 --display plain --log-dir logs
+	@$(BIN)/python -c 'from inspect_ai.log import list_eval_logs as logs, read_eval_log as read; raise SystemExit(read(logs("logs")[0], header_only=True).status != "success")'
+	@echo 'That was a baseline that makes known mistakes, not a language model.'
+	@echo 'View the log:      $(BIN)/inspect view --log-dir logs'
+	@echo 'Run a real model:  OPENAI_API_KEY=... $(BIN)/inspect eval builtbench/lux_level --model openai/gpt-5'
+
+test: setup
+	$(BIN)/python -m pytest
+
+test-install: setup
+	$(BIN)/python -m pytest -m install
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+audit: setup
+	$(BIN)/builtbench audit --n 10000
+
+bench: setup
+	$(BIN)/python benchmarks/run.py
+
+# Pins what is installed now. Upgrade in .venv first.
+constraints:
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt

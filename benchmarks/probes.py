@@ -1,0 +1,107 @@
+"""One measurement for each process. Imports are local because some of them are what is timed."""
+
+import sys
+from time import perf_counter
+
+SAMPLES = 1000
+
+
+def evaluate(contender: str) -> float:
+    """Seconds to build the task and run it. The model is a mock whose fixed reply takes no time."""
+    from tempfile import TemporaryDirectory
+
+    import inspect_ai
+    from inspect_ai.dataset import Sample
+    from inspect_ai.model import ModelOutput, ModelUsage, get_model
+    from inspect_ai.scorer import includes
+
+    from builtbench.baselines import as_reply
+    from builtbench.selection import select
+
+    items = list(select(family="lux_level", n=SAMPLES).items())
+    reply = as_reply(items[0].key)
+
+    def answer(*_: object) -> ModelOutput:
+        output = ModelOutput.from_content("model", reply)
+        output.usage = ModelUsage(input_tokens=500, output_tokens=80, total_tokens=580)
+        return output
+
+    mock = get_model("mockllm/model", custom_outputs=answer)
+    with TemporaryDirectory() as logs:
+        start = perf_counter()
+        if contender == "bare":
+            samples = [Sample(input=item.prompt, target=as_reply(item.key)) for item in items]
+            task, options = inspect_ai.Task(dataset=samples, scorer=includes()), {}
+        else:
+            task = "builtbench/lux_level"
+            options = {"n": SAMPLES, "tier": "text" if contender == "text" else "tools"}
+        model = "builtbench/oracle" if contender == "oracle" else mock
+        [log] = inspect_ai.eval(task, model=model, task_args=options, log_dir=logs, display="none")
+        seconds = perf_counter() - start
+    if log.status != "success" or log.results.completed_samples != SAMPLES:
+        raise SystemExit(f"{contender}: the run did not complete")
+    return seconds
+
+
+def entry_point() -> float:
+    start = perf_counter()
+    import inspect_ai  # noqa: F401
+
+    imported = perf_counter()
+    import builtbench_inspect.entry_point  # noqa: F401
+
+    return (perf_counter() - imported) / (imported - start)
+
+
+def generate(difficulty: str) -> float:
+    from builtbench.selection import select
+
+    selection = select(family="lux_level", n=10_000, difficulty=difficulty)
+    start = perf_counter()
+    return sum(1 for item in selection.items() if item.prompt) / (perf_counter() - start)
+
+
+def read_replies() -> float:
+    """Linear reading gives about 10; quadratic would give 100."""
+    from timeit import repeat
+
+    from builtbench.grading.reply import read_reply
+
+    def seconds(text: str) -> float:
+        return min(repeat(lambda: read_reply(text, ["a"]), number=1, repeat=3))
+
+    pieces = [
+        '{"a":',
+        '{"a":1}',
+        '{"a":"',
+        '{"a":[',
+        '\\"',
+        "{/*",
+        "{ ",
+        "{a",
+        "<think>",
+        '{"a":(<',
+    ]
+    return max(seconds(f"{{a:{p * 30_000}") / seconds(f"{{a:{p * 3_000}") for p in pieces)
+
+
+def calculate() -> float:
+    import asyncio
+    from statistics import median
+
+    from builtbench_inspect.sandbox.calculator import run_python
+
+    async def one_call() -> float:
+        start = perf_counter()
+        await run_python("24 * 4800 * 0.62 * 0.8 / (12.5 * 8)")
+        return perf_counter() - start
+
+    async def calls() -> float:
+        return median([await one_call() for _ in range(50)])
+
+    return asyncio.run(calls())
+
+
+if __name__ == "__main__":
+    probes = {p.__name__: p for p in (evaluate, entry_point, generate, read_replies, calculate)}
+    print(probes[sys.argv[1]](*sys.argv[2:]))

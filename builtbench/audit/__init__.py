@@ -1,0 +1,1 @@
+"""The soundness checks. docs/soundness.md gives the rules that they are numbered by."""

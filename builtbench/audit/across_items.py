@@ -1,0 +1,121 @@
+"""The rules that only show over many items of one question at one difficulty."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean, median
+from typing import Any
+
+from builtbench.audit.findings import Findings
+from builtbench.baselines import best_constant
+from builtbench.families.question import Question, WrongMethod
+from builtbench.fields.measures import Number
+from builtbench.fields.names import Element, Verdict
+from builtbench.grading.grade import grade_values
+from builtbench.model.item import Item
+from builtbench.model.terms import Key
+from builtbench.verify import judge_of
+
+_STANDARD_ERRORS = 4
+"""Wide, because a full audit makes thousands of these comparisons and none may fail by luck."""
+_IMBALANCE = 0.1
+_NEAR_ZERO = 0.01
+_FITTED_ON_AT_MOST = 1000
+
+
+def _beyond(observed: float, allowed: float, n: int) -> bool:
+    """Whether a mean of n scores from 0 to 1 exceeds `allowed` by more than sampling error."""
+    error = _STANDARD_ERRORS * sqrt(allowed * (1 - allowed) / n)
+    return observed > allowed + error + 2 / n
+
+
+def check_tolerances(items: Sequence[Item], findings: Findings) -> None:
+    numbers = [
+        (item, field)
+        for item in items
+        for field in item.fields
+        if isinstance(field, Number) and field.relative and not field.absolute
+    ]
+    typical = {
+        name: median(abs(item.key[name]) for item, field in numbers if field.name == name)
+        for name in dict.fromkeys(field.name for _, field in numbers)
+    }
+    for item, field in numbers:
+        if abs(value := item.key[field.name]) <= _NEAR_ZERO * typical[field.name]:
+            findings.fail(3, f"{field.name} is {value:g}, and its tolerance has no floor", item.id)
+
+
+def check_guessing(question: Question[Any, Any], items: Sequence[Item], findings: Findings) -> None:
+    split = min(len(items) // 2, _FITTED_ON_AT_MOST)
+    constant, tried = best_constant(items[:split]), items[split:]
+    answers: dict[str, list[Key]] = {"constant": [constant] * len(tried)}
+    for strategy in dict.fromkeys(s for field in tried[0].fields for s in field.blind_guesses()):
+        answers[strategy] = [
+            {f.name: f.blind_guesses().get(strategy, constant.get(f.name)) for f in item.fields}
+            for item in tried
+        ]
+    for strategy, guesses in answers.items():
+        score = fmean(
+            grade_values(item, guess, judge_of(question, item)).score
+            for item, guess in zip(tried, guesses, strict=True)
+        )
+        findings.best_guess = max(findings.best_guess or 0, score)
+        if _beyond(score, question.chance, len(tried)):
+            findings.fail(
+                4, f"guessing ({strategy}) scores {score:.2f}; chance is {question.chance}"
+            )
+
+    for field in items[0].fields:
+        if isinstance(field, Verdict | Element):
+            _check_balance(field.name, items, findings)
+
+
+def _check_balance(name: str, items: Sequence[Item], findings: Findings) -> None:
+    """A lopsided verdict can hide behind a measurement that nobody guesses, so look at it alone."""
+    asked = [
+        (field, item.key[name]) for item in items for field in item.fields if field.name == name
+    ]
+    commonest = Counter(value for _, value in asked).most_common(1)[0]
+    even = fmean(1 / max(len(getattr(field, "options", ())), 2) for field, _ in asked)
+    if _beyond(share := commonest[1] / len(asked), even + _IMBALANCE, len(asked)):
+        findings.fail(4, f"{name} is {commonest[0]} in {share:.0%} of items")
+
+
+def check_shortcuts(
+    question: Question[Any, Any], items: Sequence[Item], findings: Findings
+) -> None:
+    givens = [question.load(item.given) for item in items]
+    answers = [[method.solve(given) for method in question.wrong_methods] for given in givens]
+    for method, led_to in zip(question.wrong_methods, zip(*answers, strict=True), strict=True):
+        tried = [(item, answer) for item, answer in zip(items, led_to, strict=True) if answer]
+        if excuse := method.excused.get(items[0].difficulty):
+            findings.exceptions.append(f"{method.name} may work: {excuse}")
+        elif tried:
+            _check_shortcut(question, method, tried, findings)
+    if not findings.miss_rates:
+        findings.fail(5, "no wrong method applies")
+
+
+def _check_shortcut(
+    question: Question[Any, Any],
+    method: WrongMethod[Any],
+    tried: Sequence[tuple[Item, Key]],
+    findings: Findings,
+) -> None:
+    missed = Counter(
+        graded.field.name
+        for item, answer in tried
+        for graded in grade_values(item, item.key | answer, judge_of(question, item)).fields
+        if graded.result != "right"
+    )
+    verdicts = {field.name for field in tried[0][0].fields if isinstance(field, Verdict)}
+    rates = {name: missed[name] / len(tried) for name in method.affects}
+    findings.miss_rates[method.name] = min(rates.values())
+    for name, rate in rates.items():
+        if name in verdicts:
+            if _beyond(max(rate, 1 - rate), 0.5 + _IMBALANCE, len(tried)):
+                findings.fail(
+                    5, f"{method.name} gets {name} wrong in {rate:.0%} of items, not half"
+                )
+        elif _beyond(1 - rate, 0.5, len(tried)):
+            findings.fail(5, f"{method.name} misses {name} in only {rate:.0%} of items")

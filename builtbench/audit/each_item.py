@@ -1,0 +1,69 @@
+"""The rules that one item can break by itself."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from builtbench.audit.shown import unshown
+from builtbench.baselines import as_reply
+from builtbench.families.question import Question
+from builtbench.fields.design import Design
+from builtbench.grading.grade import Judge, grade, grade_values
+from builtbench.model.item import Item
+from builtbench.model.terms import Variant
+from builtbench.pipeline import Draw
+from builtbench.verify import judge_of
+
+Broken = Iterator[tuple[int, str]]
+"""The rule's number and what is wrong."""
+
+
+def check_item(question: Question[Any, Any], item: Item, other: Item) -> Broken:
+    try:
+        Item.from_stored(item.model_dump(mode="json"))
+    except ValueError as error:
+        yield 3, f"it could not be graded from a log: {error}"
+        return
+    given, judge = question.load(item.given), judge_of(question, item)
+    yield from ((1, message) for message in unshown(question, item, other))
+    yield from ((2, fault) for fault in question.faults(given))
+
+    for key in (item.key, *item.ties):
+        if (score := grade(item, as_reply(key), judge=judge).score) != 1:
+            yield 8 if judge else 3, f"a reply that holds its key scores {score:.3g}"
+    for field in item.fields:
+        if not field.offers(item.key[field.name]):
+            yield 3, f"the key's {field.name} is not among the listed options"
+    for near in question.thresholds(given):
+        if abs(near.measured - near.limit) <= 2 * near.tolerance:
+            yield 3, f"{near.name} is {near.measured:g}, too close to its limit of {near.limit:g}"
+
+    yield from _naming(item, judge)
+    if judge:
+        yield from _worthless_designs(question, item, judge)
+
+
+def check_variant(draw: Draw, original: Item, varied: Item, variant: Variant) -> Broken:
+    question = draw.series.question
+    if question.judge:
+        return  # Any witness will do, and `check_item` has scored the variant's own.
+    effect = draw.varied(variant)[1]
+    carried = {f.name: f.transformed(original.key[f.name], effect) for f in original.fields}
+    for graded in grade_values(varied, carried).fields:
+        if graded.result != "right":
+            name = graded.field.name
+            yield 6, f"{name} should become {carried.get(name)}, and is {varied.key[name]}"
+
+
+def _naming(item: Item, judge: Judge | None) -> Broken:
+    for wrong in item.wrong:
+        graded = grade_values(item, item.key | wrong.key, judge)
+        if graded.score < 1 and wrong not in graded.wrong_methods:
+            yield 5, f"the grade does not name {wrong.name} in a reply that follows it"
+
+
+def _worthless_designs(question: Question[Any, Any], item: Item, judge: Judge) -> Broken:
+    designs = [field.name for field in item.fields if isinstance(field, Design)]
+    empty_or_copied: list[Any] = [[], {}, item.given, *item.given.values()]
+    for design in (*empty_or_copied, *question.degenerate(question.load(item.given))):
+        if score := grade_values(item, dict.fromkeys(designs, design), judge).score:
+            yield 8, f"an empty, copied or degenerate design scores {score:.3g}: {design!r:.80}"

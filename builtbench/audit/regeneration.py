@@ -1,0 +1,69 @@
+"""Rule 7: the same items come back in any order and in any process, and only for their own seed."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+
+from builtbench.audit.findings import Findings
+from builtbench.families.catalogue import family_names, find_family
+from builtbench.generate.seeds import digest
+from builtbench.model.item import Item
+from builtbench.pipeline import Draw, Series, subject_for
+from builtbench.selection import all_series
+
+_REMADE = 100
+_IN_ANOTHER_PROCESS = 20
+
+
+def check_regeneration(draws: Sequence[Draw], items: Sequence[Item], findings: Findings) -> None:
+    series, tier = draws[0].series, items[0].tier
+    subject_for.cache_clear()
+    for draw, item in reversed(list(islice(zip(draws, items, strict=True), _REMADE))):
+        again = series.draw(draw.index)
+        if again is None or again.item(tier) != item:
+            findings.fail(7, "it comes out differently when made again", item.id)
+
+    seen: dict[str, str] = {}
+    neighbours = islice(replace(series, seed=series.seed + 1), min(len(items), _REMADE))
+    for item in (*items, *(draw.item(tier) for draw in neighbours)):
+        if (first := seen.setdefault(item.fingerprint, item.id)) != item.id:
+            findings.fail(7, f"it repeats {first}", item.id)
+
+    family = series.family
+    # Another process finds a family by name, so this needs one that is in the catalogue.
+    if family.name in family_names() and find_family(family.name) is family:
+        here = series_fingerprint(series)
+        if any(here not in _elsewhere(family.name, series.seed, salt) for salt in ("1", "2")):
+            findings.fail(7, "another process, with another PYTHONHASHSEED, makes other items")
+
+
+def series_fingerprint(series: Series) -> str:
+    """One hash for the first items of a series, with their variants."""
+    question = series.question
+    return digest(
+        *(
+            draw.item(question.tiers[0], variant).fingerprint
+            for draw in islice(series, _IN_ANOTHER_PROCESS)
+            for variant in (None, *question.variants)
+        )
+    )
+
+
+@cache
+def _elsewhere(family: str, seed: int, hash_seed: str) -> list[str]:
+    return subprocess.run(
+        [sys.executable, "-P", "-m", __name__, family, str(seed)],
+        env=os.environ | {"PYTHONHASHSEED": hash_seed},
+        stdout=subprocess.PIPE,
+        text=True,
+        check=False,
+    ).stdout.split()
+
+
+if __name__ == "__main__":
+    for each in all_series(find_family(sys.argv[1]), int(sys.argv[2])):
+        print(series_fingerprint(each))

@@ -1,0 +1,45 @@
+"""Run every check on the first n items of a question at a difficulty."""
+
+from collections.abc import Callable
+from itertools import islice
+
+from builtbench.audit.across_items import check_guessing, check_shortcuts, check_tolerances
+from builtbench.audit.each_item import check_item, check_variant
+from builtbench.audit.findings import Findings
+from builtbench.audit.regeneration import check_regeneration
+from builtbench.pipeline import Series
+
+MIN_ITEMS = 2
+
+
+def audit(series: Series, n: int, advance: Callable[[], None] = lambda: None) -> Findings:
+    """`advance` is called once for each item checked."""
+    question, tier = series.question, series.question.tiers[0]
+    findings = Findings(series.family.name, question.name, series.difficulty, question.chance, n)
+    draws = list(islice(series, n))
+    items = [draw.item(tier) for draw in draws]
+
+    restated = set()
+    for place, (draw, item) in enumerate(zip(draws, items, strict=True)):
+        for rule, message in check_item(question, item, items[place - 1]):
+            findings.fail(rule, message, item.id)
+        for turn, variant in enumerate(question.variants):
+            varied = draw.item(tier, variant)
+            broken = list(check_variant(draw, item, varied, variant))
+            # Every variant's key is checked; the variants take turns at the slower checks.
+            if place % len(question.variants) == turn or question.judge:
+                broken += check_item(question, varied, item)
+            for rule, message in broken:
+                findings.fail(rule, message, varied.id)
+            if varied.prompt != item.prompt:
+                restated.add(variant)
+        advance()
+    for variant in question.variants:
+        if variant not in restated:
+            findings.fail(6, f"the {variant} variant never changes the prompt")
+
+    check_tolerances(items, findings)
+    check_guessing(question, items, findings)
+    check_shortcuts(question, items, findings)
+    check_regeneration(draws, items, findings)
+    return findings

@@ -1,0 +1,72 @@
+"""Answerers that need no language model: the ceiling, the known wrong methods and the floor."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from builtbench.families.catalogue import find_family, find_question
+from builtbench.fields.base import Field
+from builtbench.generate.seeds import digest, rng_from
+from builtbench.model.item import Item
+from builtbench.model.terms import Difficulty, Key
+from builtbench.pipeline import Series
+
+_GUESS_SPLIT = "guess"
+_GUESS_FITTED_ON = 200
+_MAX_CANDIDATES = 200
+
+
+def oracle(item: Item) -> Key:
+    """Solves the item afresh from its stored `given`, so it also checks what was stored."""
+    question = find_question(item.family, item.question)
+    return question.solve(question.load(item.given))
+
+
+def naive(item: Item) -> Key:
+    """Makes one of the item's known mistakes, and no other."""
+    if not item.wrong:
+        return item.key
+    return item.key | rng_from(digest("naive", item.origin)).choice(item.wrong).key
+
+
+def guess(item: Item) -> Key:
+    """The best constant for the question, or any listed option where that is not one of them."""
+    constant = _fitted_constant(item.family, item.question, item.difficulty)
+    rng = rng_from(digest("guess", item.origin))
+    answer = {}
+    for field in item.fields:
+        value, options = constant.get(field.name), list(field.blind_guesses().values())
+        answer[field.name] = rng.choice(options) if options and not field.offers(value) else value
+    return answer
+
+
+BASELINES: dict[str, Callable[[Item], Key]] = {"oracle": oracle, "naive": naive, "guess": guess}
+
+
+def as_reply(answer: Key) -> str:
+    return f"```json\n{json.dumps(answer, indent=2)}\n```"
+
+
+def best_constant(items: Sequence[Item]) -> Key:
+    """For each field, the key that would be accepted on most of these items."""
+    keys: dict[str, list[tuple[Field, Any]]] = {}
+    for item in items:
+        for field in item.fields:
+            keys.setdefault(field.name, []).append((field, item.key[field.name]))
+    return {name: _most_accepted(seen) for name, seen in keys.items()}
+
+
+def _most_accepted(seen: list[tuple[Field, Any]]) -> Any:
+    return max(
+        (value for _, value in seen[:_MAX_CANDIDATES]),
+        key=lambda value: sum(field.agrees(value, expected) for field, expected in seen),
+    )
+
+
+@cache
+def _fitted_constant(family: str, question: str, difficulty: Difficulty) -> Key:
+    asked = find_question(family, question)
+    series = Series(find_family(family), asked, difficulty, seed=0, split=_GUESS_SPLIT)
+    return best_constant([draw.item(asked.tiers[0]) for draw in islice(series, _GUESS_FITTED_ON)])

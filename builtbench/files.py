@@ -1,0 +1,60 @@
+"""Reading users' text files, and writing files whole or not at all."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from builtbench.errors import BadInputError
+
+MAX_FILE_BYTES = 1_000_000_000
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise BadInputError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise BadInputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
+
+
+def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each object with its line number. Blank lines are passed over."""
+    # Not splitlines(), which also breaks at characters that JSON allows inside a string.
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line.strip(), strict=False)
+        except json.JSONDecodeError as error:
+            raise BadInputError(
+                f"{path}, line {number}: not JSON at column {error.colno} ({error.msg}); "
+                "each line must be one whole object"
+            ) from None
+        except (RecursionError, ValueError):
+            raise BadInputError(f"{path}, line {number}: too deep, or a number too long") from None
+        if not isinstance(record, dict):
+            raise BadInputError(f"{path}, line {number}: each line must be one JSON object")
+        yield number, record
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    target = path.resolve()
+    if target.exists() and not target.is_file():
+        raise BadInputError(f"{path}: not a regular file")
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("w", encoding="utf-8", newline="\n") as file:
+                file.writelines(f"{line}\n" for line in lines)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInputError(f"{path}: cannot be written: {error.strerror}") from None

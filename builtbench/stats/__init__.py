@@ -1,0 +1,1 @@
+"""Scores and their intervals. docs/scoring.md gives the method."""

@@ -1,0 +1,58 @@
+"""`audit`."""
+
+import json
+from dataclasses import asdict
+from itertools import groupby
+
+import click
+
+from builtbench.audit.findings import RULES, Findings
+from builtbench.audit.run import MIN_ITEMS, audit
+from builtbench.errors import whole_number
+from builtbench.selection import select
+from builtbench_inspect.cli.progress import progress
+
+_MAX_ITEMS = 100_000
+_SHOWN_PER_RULE = 5
+
+
+@click.command("audit")
+@click.option("--family", default="all", help="One or more, with commas.")
+@click.option("--n", default=200, help="Items of each question at each difficulty.")
+@click.option("--seed", default=0, help="Which items.")
+@click.option("--difficulty", default="all", help="Any of easy, medium, hard, expert.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with every defect.")
+def audit_command(family: str, n: int, seed: int, difficulty: str, as_json: bool) -> None:
+    """Check that items are sound. Exits with 1 on any defect."""
+    whole_number("n", n, MIN_ITEMS, _MAX_ITEMS)
+    selection = select(n=n, family=family, seed=seed, difficulty=difficulty)
+    every_series = [series for of_family in selection.series.values() for series in of_family]
+    with progress("Auditing", n * len(every_series)) as advance:
+        results = [audit(series, n, advance) for series in every_series]
+    defects = sum(len(findings.defects) for findings in results)
+
+    if as_json:
+        report = {"format_version": 1, "defects": defects, "results": list(map(asdict, results))}
+        click.echo(json.dumps(report, indent=2))
+    else:
+        for findings in results:
+            _print(findings)
+        click.echo(f"{defects or 'No'} defects in {n * len(results):,} items and their variants.")
+    if defects:
+        raise SystemExit(1)
+
+
+def _print(findings: Findings) -> None:
+    weakest = min(findings.miss_rates.values(), default=0)
+    click.echo(
+        f"{findings.family}.{findings.question} at {findings.difficulty}: "
+        f"best guess {findings.best_guess:.3f} (chance {findings.chance:g}); "
+        f"{len(findings.miss_rates)} wrong methods, each missing in {weakest:.0%} or more"
+    )
+    for exception in findings.exceptions:
+        click.echo(f"  Declared exception: {exception}")
+    for rule, group in groupby(sorted(findings.defects, key=lambda d: d.rule), lambda d: d.rule):
+        defects = list(group)
+        click.echo(f"  Rule {rule}, {RULES[rule].lower()}: {len(defects)} found")
+        for defect in defects[:_SHOWN_PER_RULE]:
+            click.echo(f"    {defect.where}: {defect.message}")

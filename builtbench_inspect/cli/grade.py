@@ -1,0 +1,60 @@
+"""`grade`."""
+
+import json
+import os
+from pathlib import Path
+
+import click
+
+from builtbench.errors import BadInputError
+from builtbench.exports import read_export
+from builtbench.replies import read_replies
+from builtbench.verify import verify
+
+
+@click.command("grade")
+@click.argument("items_path", metavar="ITEMS", type=Path)
+@click.argument("replies_path", metavar="REPLIES", type=Path)
+@click.option("--log-dir", type=Path, metavar="DIR", help="Also write an Inspect log there.")
+@click.option("--model", help="The answerer's name in that log.  [default: the replies' file name]")
+def grade_command(
+    items_path: Path, replies_path: Path, log_dir: Path | None, model: str | None
+) -> None:
+    """Grade replies collected elsewhere, and print a line of JSON for each item.
+
+    ITEMS is an export with keys. REPLIES has `id` and `reply`, as JSON Lines or CSV.
+    """
+    items = read_export(items_path)
+    replies = read_replies(replies_path, items)
+    if log_dir:
+        _make_folder(log_dir)
+    for item in items.values():
+        grade = verify(item, replies.get(item.id, ""), None if item.id in replies else "error")
+        line = {
+            "id": item.id,
+            "score": grade.score,
+            "reason": grade.reason,
+            "fields": {graded.field.name: graded.result for graded in grade.fields},
+            "wrong_methods": [wrong.name for wrong in grade.wrong_methods],
+        }
+        click.echo(json.dumps(line))
+    if missing := len(items) - len(replies):
+        click.echo(
+            f"{missing} of {len(items)} items have no reply; their reason is error.", err=True
+        )
+    if log_dir:
+        from builtbench_inspect.tasks.graded import write_log
+
+        log = write_log(items.values(), replies, model or replies_path.stem, log_dir)
+        if log.error:
+            raise click.ClickException(f"the log was not completed: {log.error.message}")
+        click.echo(f"Log: {log.location}", err=True)
+
+
+def _make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInputError(f"{path}: cannot hold a log: {error.strerror}") from None
+    if not os.access(path, os.W_OK):
+        raise BadInputError(f"{path}: cannot hold a log: it is not writable")

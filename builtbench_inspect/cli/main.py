@@ -1,0 +1,32 @@
+"""The command group, and the exit code for bad input."""
+
+from typing import Any
+
+import click
+
+from builtbench.errors import BadInputError
+from builtbench_inspect.cli.audit import audit_command
+from builtbench_inspect.cli.grade import grade_command
+from builtbench_inspect.cli.items import export_command, list_command, show_command
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BadInputError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[list_command, show_command, export_command, grade_command, audit_command],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(package_name="builtbench")
+def main() -> None:
+    """Can a language model read a building? To run a model, use `inspect eval builtbench/...`.
+
+    Exit codes: 0 done, 1 a check or run failed, 2 bad input.
+    """

@@ -1,0 +1,8 @@
+"""Registers BuiltBench with Inspect.
+
+Inspect loads this for anybody's task, so the modules below import the benchmark only on first use.
+"""
+
+from builtbench_inspect.scorers import verify  # noqa: F401
+from builtbench_inspect.solvers import baselines  # noqa: F401
+from builtbench_inspect.tasks import lux_level  # noqa: F401

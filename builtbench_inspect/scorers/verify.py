@@ -1,0 +1,67 @@
+"""`builtbench/verify`. It reads only the logged sample, so any log can be scored again."""
+
+from typing import TYPE_CHECKING
+
+from inspect_ai.log import transcript
+from inspect_ai.model import ChatMessageAssistant
+from inspect_ai.scorer import Score, Scorer, Target, scorer
+from inspect_ai.solver import TaskState
+
+from builtbench_inspect.naming import in_builtbench
+from builtbench_inspect.sandbox.budget import CALLS_USED, NO_ANSWER
+from builtbench_inspect.scorers.metrics import balanced_score, unanswered
+
+if TYPE_CHECKING:
+    from builtbench.grading.grade import Ending
+
+
+@scorer(metrics=[balanced_score(), unanswered()])
+@in_builtbench
+def verify() -> Scorer:
+    from builtbench.grading.explanation import answer_line, explain
+    from builtbench.verify import verify as grade_reply
+    from builtbench_inspect.samples import to_item
+
+    async def score(state: TaskState, target: Target) -> Score:
+        grade = grade_reply(to_item(state), _reply(state), _ending(state))
+        return Score(
+            value=grade.score,
+            answer=answer_line(grade),
+            explanation=explain(grade),
+            reason=grade.reason,
+            metadata={
+                "reason": grade.reason,
+                "fields": {graded.field.name: graded.result for graded in grade.fields},
+                "wrong_methods": [wrong.name for wrong in grade.wrong_methods],
+                "tool_calls": state.store.get(CALLS_USED) or 0,
+            },
+        )
+
+    return score
+
+
+def _reply(state: TaskState) -> str:
+    """The last message, after anything that the model wrote beside its tool calls."""
+    earlier = [
+        message.text
+        for message in state.messages
+        if isinstance(message, ChatMessageAssistant) and message.tool_calls
+    ]
+    return "\n\n".join([*earlier, state.output.completion])
+
+
+def _ending(state: TaskState) -> "Ending | None":
+    ending: Ending | None = None
+    for event in transcript().events:
+        if event.event == "span_begin" and event.type == "scorers":
+            break
+        if event.event == "error":
+            return "error"
+        if event.event == "sample_limit":
+            ending = "out of budget"
+    if ending or state.store.get(NO_ANSWER):
+        return "out of budget"
+    stop = state.output.stop_reason if state.output.choices else None
+    if stop in ("max_tokens", "model_length"):
+        return "cut off"
+    return "refusal" if stop == "content_filter" else None

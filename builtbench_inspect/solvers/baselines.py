@@ -1,0 +1,69 @@
+"""The models `builtbench/oracle`, `builtbench/naive` and `builtbench/guess`."""
+
+from typing import Any
+
+from inspect_ai.model import (
+    ChatMessage,
+    GenerateConfig,
+    ModelAPI,
+    ModelOutput,
+    ModelUsage,
+    modelapi,
+)
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.tool import ToolChoice, ToolInfo
+from inspect_ai.util import store
+
+from builtbench.errors import one_of
+from builtbench_inspect.naming import in_builtbench
+
+_PROVIDER = "builtbench"
+_ITEM = "builtbench:item"
+
+
+@solver
+@in_builtbench
+def brief_baseline() -> Solver:
+    """Leaves the item in the sample's store, the one thing of a sample that a model can see."""
+    from builtbench_inspect.samples import to_item
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        if state.model.api == _PROVIDER:
+            state.store.set(_ITEM, to_item(state).model_dump_json())
+        return state
+
+    return solve
+
+
+class Baseline(ModelAPI):
+    def __init__(self, model_name: str, **settings: Any) -> None:
+        from builtbench.baselines import BASELINES
+
+        super().__init__(model_name, **settings)
+        self._answer = BASELINES[one_of("baseline model", model_name, BASELINES)]
+
+    async def generate(
+        self,
+        input: list[ChatMessage],
+        tools: list[ToolInfo],
+        tool_choice: ToolChoice,
+        config: GenerateConfig,
+    ) -> ModelOutput:
+        from builtbench.baselines import as_reply
+        from builtbench.model.item import Item
+
+        if _ITEM not in store():
+            raise RuntimeError(f"builtbench/{self.model_name} answers BuiltBench tasks only")
+        answer = self._answer(Item.model_validate_json(store().get(_ITEM)))
+        output = ModelOutput.from_content(
+            self.model_name,
+            f"Baseline `{self.model_name}`, not a language model.\n\n{as_reply(answer)}",
+        )
+        output.usage = ModelUsage()
+        return output
+
+
+@modelapi(name=_PROVIDER)
+@in_builtbench
+def baseline() -> type[ModelAPI]:
+    return Baseline

@@ -1,0 +1,1 @@
+"""One task for each thing that can be run."""
