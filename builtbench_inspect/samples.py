@@ -12,8 +12,9 @@ _GRADING = {"fields", "ties", "wrong"}
 
 def to_sample(item: Item) -> Sample:
     metadata = item.model_dump(mode="json", exclude={"id", "prompt", "key", *_GRADING})
-    # One string, because Inspect copies and compares the metadata at every step of a sample.
-    metadata["grading"] = item.model_dump_json(include=_GRADING)
+    # Inspect walks nested metadata at every step, and word-wraps top-level text for its summaries.
+    # Text one level down is spared both.
+    metadata["grading"] = {"json": item.model_dump_json(include=_GRADING)}
     return Sample(id=item.id, input=item.prompt, target=json.dumps(item.key), metadata=metadata)
 
 
@@ -22,6 +23,6 @@ def to_item(state: TaskState) -> Item:
         raise ValueError(f"sample {state.sample_id} is not a BuiltBench item")
     return Item.from_stored(
         state.metadata
-        | json.loads(state.metadata["grading"])
+        | json.loads(state.metadata["grading"]["json"])
         | {"id": state.sample_id, "prompt": state.input_text, "key": json.loads(state.target.text)}
     )

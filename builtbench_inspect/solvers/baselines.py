@@ -10,7 +10,7 @@ from inspect_ai.model import (
     ModelUsage,
     modelapi,
 )
-from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.solver import TaskState
 from inspect_ai.tool import ToolChoice, ToolInfo
 from inspect_ai.util import store
 
@@ -21,18 +21,15 @@ _PROVIDER = "builtbench"
 _ITEM = "builtbench:item"
 
 
-@solver
-@in_builtbench
-def brief_baseline() -> Solver:
-    """Leaves the item in the sample's store, the one thing of a sample that a model can see."""
+def brief_baseline(state: TaskState) -> None:
+    """Leaves the item in the sample's store, the one part of a sample that a model API can see.
+
+    Each solver calls this. As a separate step, Inspect would log and compare the state again.
+    """
     from builtbench_inspect.samples import to_item
 
-    async def solve(state: TaskState, generate: Generate) -> TaskState:
-        if state.model.api == _PROVIDER:
-            state.store.set(_ITEM, to_item(state).model_dump_json())
-        return state
-
-    return solve
+    if state.model.api == _PROVIDER:
+        state.store.set(_ITEM, to_item(state).model_dump_json())
 
 
 class Baseline(ModelAPI):
@@ -53,7 +50,7 @@ class Baseline(ModelAPI):
         from builtbench.model.item import Item
 
         if _ITEM not in store():
-            raise RuntimeError(f"builtbench/{self.model_name} answers BuiltBench tasks only")
+            raise RuntimeError(f"builtbench/{self.model_name} needs a BuiltBench task with its own solver")
         answer = self._answer(Item.model_validate_json(store().get(_ITEM)))
         output = ModelOutput.from_content(
             self.model_name,

@@ -7,6 +7,7 @@ from inspect_ai.tool import ToolCall, ToolCallError
 from builtbench_inspect.naming import in_builtbench
 from builtbench_inspect.sandbox.budget import CALLS_USED, MAX_TOOL_CALLS, NO_ANSWER
 from builtbench_inspect.sandbox.calculator import calculator
+from builtbench_inspect.solvers.baselines import brief_baseline
 
 _TURNS_TO_ANSWER = 2
 _BUDGET = (
@@ -22,6 +23,7 @@ def with_tools(max_tool_calls: int = MAX_TOOL_CALLS) -> Solver:
     tools = [calculator()]
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
+        brief_baseline(state)
         state.tools = tools
         state.messages.insert(0, ChatMessageSystem(content=_BUDGET.format(calls=max_tool_calls)))
         used, turns_left = 0, _TURNS_TO_ANSWER

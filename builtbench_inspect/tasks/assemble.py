@@ -6,14 +6,13 @@ from typing import Any
 
 from inspect_ai import Task
 from inspect_ai.dataset import MemoryDataset
-from inspect_ai.solver import generate
 
 from builtbench.errors import BadInputError, whole_number
 from builtbench.selection import select
 from builtbench_inspect.samples import to_sample
 from builtbench_inspect.sandbox.budget import TIME_LIMIT_S, TOKEN_LIMIT, WORKING_LIMIT_S
 from builtbench_inspect.scorers.verify import verify
-from builtbench_inspect.solvers.baselines import brief_baseline
+from builtbench_inspect.solvers.text import as_text
 from builtbench_inspect.solvers.tools import with_tools
 
 ERRORS_ALLOWED = 0.02
@@ -26,8 +25,7 @@ def assemble(name: str, *, max_tool_calls: int, **options: Any) -> Task:
     tags = _each(family.tags for family in selection.series)
     return Task(
         dataset=MemoryDataset([to_sample(item) for item in selection.items()], name=name),
-        setup=brief_baseline(),
-        solver=with_tools(max_tool_calls) if selection.tier == "tools" else generate(),
+        solver=with_tools(max_tool_calls) if selection.tier == "tools" else as_text(),
         scorer=verify(),
         token_limit=TOKEN_LIMIT,
         working_limit=WORKING_LIMIT_S,
