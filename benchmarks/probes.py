@@ -65,10 +65,13 @@ def read_replies() -> float:
     """Linear reading gives about 10; quadratic would give 100."""
     from timeit import repeat
 
+    from builtbench.fields.measures import Number
     from builtbench.grading.reply import read_reply
 
+    fields = [Number(name="a", meaning="a number")]
+
     def seconds(text: str) -> float:
-        return min(repeat(lambda: read_reply(text, ["a"]), number=1, repeat=3))
+        return min(repeat(lambda: read_reply(text, fields), number=1, repeat=3))
 
     pieces = [
         '{"a":',

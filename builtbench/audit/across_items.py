@@ -59,7 +59,7 @@ def check_guessing(question: Question[Any, Any], items: Sequence[Item], findings
             grade_values(item, guess, judge_of(question, item)).score
             for item, guess in zip(tried, guesses, strict=True)
         )
-        findings.best_guess = max(findings.best_guess or 0, score)
+        findings.best_guess = max(findings.best_guess, score)
         if _beyond(score, question.chance, len(tried)):
             findings.fail(
                 4, f"guessing ({strategy}) scores {score:.2f}; chance is {question.chance}"

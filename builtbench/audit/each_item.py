@@ -18,11 +18,6 @@ Broken = Iterator[tuple[int, str]]
 
 
 def check_item(question: Question[Any, Any], item: Item, other: Item) -> Broken:
-    try:
-        Item.from_stored(item.model_dump(mode="json"))
-    except ValueError as error:
-        yield 3, f"it could not be graded from a log: {error}"
-        return
     given, judge = question.load(item.given), judge_of(question, item)
     yield from ((1, message) for message in unshown(question, item, other))
     yield from ((2, fault) for fault in question.faults(given))

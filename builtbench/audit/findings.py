@@ -31,7 +31,7 @@ class Findings:
     difficulty: str
     chance: float
     items: int = 0
-    best_guess: float | None = None
+    best_guess: float = 0
     """What the best answerer that never reads the building scored."""
     miss_rates: dict[str, float] = field(default_factory=dict)
     """For each wrong method, how often it misses the affected field that it misses least."""

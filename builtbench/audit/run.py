@@ -7,6 +7,7 @@ from builtbench.audit.across_items import check_guessing, check_shortcuts, check
 from builtbench.audit.each_item import check_item, check_variant
 from builtbench.audit.findings import Findings
 from builtbench.audit.regeneration import check_regeneration
+from builtbench.model.item import Item
 from builtbench.pipeline import Series
 
 MIN_ITEMS = 2
@@ -18,6 +19,13 @@ def audit(series: Series, n: int, advance: Callable[[], None] = lambda: None) ->
     findings = Findings(series.family.name, question.name, series.difficulty, question.chance, n)
     draws = list(islice(series, n))
     items = [draw.item(tier) for draw in draws]
+    for item in items:
+        try:
+            Item.from_stored(item.model_dump(mode="json"))
+        except ValueError as error:
+            findings.fail(3, f"it could not be graded from a log: {error}", item.id)
+    if findings.defects:
+        return findings  # Every other check grades answers.
 
     restated = set()
     for place, (draw, item) in enumerate(zip(draws, items, strict=True)):

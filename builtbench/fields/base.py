@@ -2,12 +2,15 @@
 
 import json
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, NonNegativeFloat
+
+_PLACEHOLDER = re.compile(r"<[^<>]*>|\.\.\.|…|\?+|_+")
 
 
 class UnreadableError(ValueError):
@@ -61,6 +64,12 @@ class Field(BaseModel, ABC, frozen=True, extra="forbid", allow_inf_nan=False):
     @abstractmethod
     def read(self, value: Any) -> Any:
         """A reply's value in the form that keys have. Raises `UnreadableError`."""
+
+    def is_blank(self, value: Any) -> bool:
+        """Whether `value` only marks the place of an answer, as in a format sample."""
+        if isinstance(value, list):
+            return bool(value) and all(map(self.is_blank, value))
+        return value is None or (isinstance(value, str) and bool(_PLACEHOLDER.fullmatch(value)))
 
     def agrees(self, value: Any, expected: Any) -> bool:
         """Whether `value`, already read, counts as `expected`."""

@@ -1,6 +1,7 @@
 """Fields that are measured: numbers with a unit, bearings and points."""
 
 import math
+import re
 from typing import Any, Literal
 
 from pydantic import NonNegativeFloat, PositiveFloat
@@ -17,7 +18,17 @@ _ON_THE_LIMIT = 1 + 1e-9
 """A value exactly on the tolerance is inside it, whatever floating point makes of the sum."""
 
 
-class Number(Field, frozen=True):
+_NO_NUMBER = re.compile(r"\D*|[^\W\d]+/.*", re.DOTALL)
+
+
+class _Measure(Field, frozen=True):
+    def is_blank(self, value: Any) -> bool:
+        """Words with no number, or a unit alone such as W/m2, describe an answer and are none."""
+        described = isinstance(value, str) and _NO_NUMBER.fullmatch(value)
+        return bool(described) or super().is_blank(value)
+
+
+class Number(_Measure, frozen=True):
     """A length, area, count or other quantity. With no tolerance it must be exact."""
 
     type: Literal["number"] = "number"
@@ -53,7 +64,7 @@ class Number(Field, frozen=True):
         return f"{value:.6g} {self.unit}".rstrip()
 
 
-class Azimuth(Field, frozen=True):
+class Azimuth(_Measure, frozen=True):
     """A bearing from true north, so turning the drawing leaves it alone."""
 
     type: Literal["azimuth"] = "azimuth"
@@ -77,7 +88,7 @@ class Azimuth(Field, frozen=True):
         return f"{value:.6g}°"
 
 
-class Point(Field, frozen=True):
+class Point(_Measure, frozen=True):
     type: Literal["point"] = "point"
     unit: str
     absolute: PositiveFloat

@@ -1,14 +1,14 @@
 """Read one number, as people and models write it, in a known unit."""
 
-import math
 import re
+import sys
 import unicodedata
 
 from builtbench.fields.base import UnreadableError
 
 MAX_CHARS = 120
 
-_MARKUP = re.compile(r"\\(?:text|mathrm|mathbf|boxed)\b|[*`${}]|\\[,;! ]?")
+_MARKUP = re.compile(r"\\(?:text|mathrm|mathbf|boxed)\b|(?<!\d)\*|\*+(?![\d*])|[`${}]|\\[,;! ]?")
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑\ufe63\uff0d", "-"))
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _QUANTITY = re.compile(
@@ -55,10 +55,10 @@ def read_quantity(value: object, unit: str) -> float:
         value = f"{value['value']} {value.get('unit') or value.get('units') or ''}"
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         raise UnreadableError("not a single number")
-    number = _from_text(value, unit) if isinstance(value, str) else float(value)
-    if not math.isfinite(number):
+    number = _from_text(value, unit) if isinstance(value, str) else value
+    if not abs(number) <= sys.float_info.max:
         raise UnreadableError("not a finite number")
-    return number
+    return float(number)
 
 
 def _from_text(text: str, unit: str) -> float:

@@ -48,7 +48,7 @@ def grade(
     item: Item, reply: str, ending: Ending | None = None, judge: Judge | None = None
 ) -> Grade:
     """A reply that stopped early scores 0 unless it had already answered every field."""
-    reading = read_reply(reply, item.key)
+    reading = read_reply(reply, item.fields)
     graded = grade_values(item, reading.values, judge)
     if ending == "error" or (ending and len(reading.values) < len(item.fields)):
         return Grade(0.0, ending, grade_values(item, {}).fields)

@@ -15,8 +15,12 @@ import pyjson5
 
 MAX_DEPTH = 16
 
-_OPENING = re.compile(r"""\{(?=\s*+[\w"'“‘*`\\/#])""")
-_GAP = r"(?: \s++ | (?://|\#)[^\n]*+ | /\*(?:(?!/\*|\*/).)*+\*/ )*+"
+_OPENING = re.compile(r"""\{(?=\s*+[\w"'“‘*`\\/#>])""")
+# Space, comments, the marks of a Markdown quotation, and dots that stand for keys left out.
+_GAP = r"""
+    (?: \s++ | (?://|\#)[^\n]*+ | /\*(?:(?!/\*|\*/).)*+\*/
+      | (?<=\n)>++ | (?<=,[ ])\.{3}(?=\s*+\}) )*+
+"""
 _STRING = r"""
     (?: "(?:[^"\\]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | “[^“”]*+” | ‘[^‘’\n]*+’ )
     (?= [ \t]*+ (?: [,:}\]\r\n\#] | /[/*] | "\w++": | \Z ) )
@@ -41,7 +45,9 @@ _VALUE = _token(rf"(?:{_BARE} | ,(?=[ ]?-?\d++(?![ ]?:)))++")
 _PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,17})(?:\.\d{1,30})?(?:[eE][-+]?\d{1,3})?", re.ASCII)
 _WORDS = {"true": "true", "false": "false", "null": "null", "none": "null"}
 _WORDS |= {"nan": "NaN", "infinity": "Infinity", "-infinity": "-Infinity"}
-_STRING_PART = re.compile(r"""\\(?:u[0-9a-fA-F]{4}|["'\\/n])|(?P<raw>[\\"\x00-\x1f\u2028\u2029])""")
+_STRING_PART = re.compile(
+    r"""\\(?:u[0-9a-fA-F]{4}|["'\\/bfnrt])|(?P<raw>[\\"\x00-\x1f\u2028\u2029])"""
+)
 
 
 @dataclass
@@ -97,7 +103,7 @@ def _as_json5(token: re.Match[str], *, is_key: bool) -> str:
         return f'"{inside}"'
     bare = token["bare"].strip()
     if not is_key and _PLAIN.fullmatch(bare):
-        return bare
+        return bare if "e" not in bare.lower() else json.dumps(float(bare))
     return json.dumps(bare) if is_key else _WORDS.get(bare.lower()) or json.dumps(bare)
 
 

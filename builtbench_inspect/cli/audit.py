@@ -47,7 +47,7 @@ def _print(findings: Findings) -> None:
     click.echo(
         f"{findings.family}.{findings.question} at {findings.difficulty}: "
         f"best guess {findings.best_guess:.3f} (chance {findings.chance:g}); "
-        f"{len(findings.miss_rates)} wrong methods, each missing in {weakest:.0%} or more"
+        f"{len(findings.miss_rates)} wrong methods, the weakest missing in {weakest:.0%}"
     )
     for exception in findings.exceptions:
         click.echo(f"  Declared exception: {exception}")

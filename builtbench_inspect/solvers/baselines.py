@@ -50,7 +50,9 @@ class Baseline(ModelAPI):
         from builtbench.model.item import Item
 
         if _ITEM not in store():
-            raise RuntimeError(f"builtbench/{self.model_name} needs a BuiltBench task with its own solver")
+            raise RuntimeError(
+                f"builtbench/{self.model_name} needs a BuiltBench task with its own solver"
+            )
         answer = self._answer(Item.model_validate_json(store().get(_ITEM)))
         output = ModelOutput.from_content(
             self.model_name,

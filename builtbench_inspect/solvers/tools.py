@@ -1,8 +1,11 @@
 """The tools tier: a tool loop with a budget of calls, which Inspect's own loop lacks."""
 
+from traceback import walk_tb
+
 from inspect_ai.model import ChatMessageSystem, ChatMessageTool, ChatMessageUser, execute_tools
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolCall, ToolCallError
+from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from builtbench_inspect.naming import in_builtbench
 from builtbench_inspect.sandbox.budget import CALLS_USED, MAX_TOOL_CALLS, NO_ANSWER
@@ -15,6 +18,7 @@ _BUDGET = (
     "Then give your answer in a message of its own."
 )
 _SPENT = "You have used all your tool calls. Give your final answer now, without tools."
+_NOT_JSON = "The arguments of your tool call could not be read. Send them as a JSON object."
 
 
 @solver
@@ -28,27 +32,52 @@ def with_tools(max_tool_calls: int = MAX_TOOL_CALLS) -> Solver:
         state.messages.insert(0, ChatMessageSystem(content=_BUDGET.format(calls=max_tool_calls)))
         used, turns_left = 0, _TURNS_TO_ANSWER
         while turns_left:
-            state = await generate(state, tool_calls="none")
-            message = state.output.message
-            if not message.tool_calls or state.completed:
-                return state
             left = max_tool_calls - used
-            allowed, refused = message.tool_calls[:left], message.tool_calls[left:]
-            used += len(allowed)
+            asked = await _take_turn(state, generate, left)
+            if not asked:
+                return state
+            used += min(asked, left)
             state.store.set(CALLS_USED, used)
-            results = await execute_tools(
-                [message.model_copy(update={"tool_calls": allowed})], tools
-            )
-            state.messages.extend([*results.messages, *map(_refusal, refused)])
             if used == max_tool_calls:
                 state.messages.append(ChatMessageUser(content=_SPENT))
                 state.tool_choice = "none"
-            if not allowed:
+            if not left:
                 turns_left -= 1
         state.store.set(NO_ANSWER, True)
         return state
 
     return solve
+
+
+async def _take_turn(state: TaskState, generate: Generate, calls_left: int) -> int:
+    """Let the model speak, and run the calls that it can afford. Returns how many it made."""
+    try:
+        await generate(state, tool_calls="none")
+    except Exception as error:
+        # Inspect reads arguments that are not a JSON object as YAML, and raises on some of them
+        # (2026-13-45) before we see the message. That is the model's slip, not the provider's.
+        if all(f.f_code.co_name != "parse_tool_call" for f, _ in walk_tb(error.__traceback__)):
+            raise
+        state.messages.append(ChatMessageUser(content=_NOT_JSON))
+        return 1
+    message = state.output.message
+    if not message.tool_calls or state.completed:
+        return 0
+    for call in message.tool_calls:
+        _drop_arguments_unless_json(call)
+    allowed, refused = message.tool_calls[:calls_left], message.tool_calls[calls_left:]
+    ran = await execute_tools([message.model_copy(update={"tool_calls": allowed})], state.tools)
+    state.messages.extend([*ran.messages, *map(_refusal, refused)])
+    return len(message.tool_calls)
+
+
+def _drop_arguments_unless_json(call: ToolCall) -> None:
+    """The same YAML reading gives dates, sets and bytes, which Inspect then cannot log."""
+    try:
+        TypeAdapter(JsonValue).validate_python(call.arguments)
+    except ValidationError:
+        call.arguments.clear()
+        call.parse_error = _NOT_JSON
 
 
 def _refusal(call: ToolCall) -> ChatMessageTool:

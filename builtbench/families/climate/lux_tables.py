@@ -29,10 +29,21 @@ _ENVIRONMENTS_OF = {"office_room": ("clean", "normal"), "warehouse_room": ("norm
 
 
 def _draw_classes(values: Values, rng: Random) -> Values:
-    storage, finish = rng.choice(list(_STORAGE_ROW)), rng.choice(list(_FINISH_COLUMN))
     factor_pct = round(values["utilisation_factor"] * 100)
-    tables = _class_tables(factor_pct, _STORAGE_ROW[storage], _FINISH_COLUMN[finish])
+    storage, finish, tables = rng.choice(_rooms_for(factor_pct))
     return {"storage": storage, "finish": finish, "factors": rng.choice(tables)}
+
+
+@cache
+def _rooms_for(factor_pct: int) -> list[tuple[str, str, list[Table]]]:
+    """A high factor cannot belong to the darkest, most crowded room: the rest would pass 0.9."""
+    return [
+        (storage, finish, tables)
+        for (storage, row), (finish, column) in product(
+            _STORAGE_ROW.items(), _FINISH_COLUMN.items()
+        )
+        if (tables := _class_tables(factor_pct, row, column))
+    ]
 
 
 @cache

@@ -1,0 +1,96 @@
+"""Which items the options select, and that they come back the same."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from builtbench.audit.regeneration import series_fingerprint
+from builtbench.errors import BadInputError
+from builtbench.families.catalogue import family_names, find_family
+from builtbench.generate.seeds import digest
+from builtbench.pipeline import item_by_id
+from builtbench.selection import all_series, select
+
+FINGERPRINTS = json.loads(Path(__file__).with_name("fingerprints.json").read_text())
+
+
+def items(**options):
+    return list(select(**options).items())
+
+
+@pytest.mark.parametrize("name", family_names())
+def test_items_do_not_change_without_a_new_version(name):
+    family = find_family(name)
+    version = f"family {family.version}, generator {family.generator.version}"
+    fingerprint = digest(*map(series_fingerprint, all_series(family, seed=0)))
+    assert FINGERPRINTS.get(name, {}).get(version) == fingerprint, (
+        "The items changed. Raise the version, and add its line to tests/fingerprints.json."
+    )
+
+
+def test_an_item_does_not_depend_on_what_else_is_selected(plugins):
+    assert items(n=40)[:10] == items(n=10)
+    hard = [item for item in items(n=120) if item.difficulty == "hard"]
+    assert hard == items(n=len(hard), family="lux_level", difficulty="hard")
+
+
+def test_neighbouring_seeds_share_no_items():
+    first, second = ({i.fingerprint for i in items(n=400, seed=seed)} for seed in (0, 1))
+    assert len(first | second) == 800
+
+
+def test_tier_and_variant_leave_the_question_alone():
+    text = items(n=8)
+    tools = [i for i in items(n=8, tier="tools", variants="all") if i.variant == "original"]
+    assert [(i.origin, i.cluster, i.key) for i in text] == [
+        (i.origin, i.cluster, i.key) for i in tools
+    ]
+
+
+def test_any_prefix_is_a_fair_sample(plugins):
+    assert set(Counter(item.family for item in items(n=9)).values()) == {3}
+    assert set(Counter(i.difficulty for i in items(n=8, family="lux_level")).values()) == {2}
+
+
+def test_the_questions_of_a_generator_share_its_buildings(plugins):
+    by_cluster = {}
+    for item in items(n=60, family="cloister"):
+        assert by_cluster.setdefault(item.cluster, item.given) == item.given
+    assert len(by_cluster) < 45
+
+
+def test_every_id_leads_back_to_its_item(plugins):
+    for item in items(n=12, seed=3, tier="tools", variants="all"):
+        assert item_by_id(item.id) == item
+
+
+def test_options_may_be_lists_or_have_commas():
+    assert items(n=4, difficulty="expert, easy") == items(n=4, difficulty=["easy", "expert"])
+    assert {item.difficulty for item in items(n=4, level=4)} == {"expert"}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"difficulty": "tough"}, "easy, medium, hard, expert"),
+        ({"tier": "hologram"}, "text, tools"),
+        ({"family": "lux"}, "lux_level"),
+        ({"variants": "rotate", "family": "lux_level"}, "reorder, units, distractors"),
+        ({"level": 3, "difficulty": "expert", "family": "lux_level"}, "is level 4, at expert"),
+        ({"n": 0}, "n: 0 is not a whole number"),
+        ({"n": 2.5}, "whole number"),
+        ({"n": True}, "whole number"),
+        ({"seed": -1}, "seed: -1"),
+    ],
+)
+def test_a_wrong_value_lists_the_valid_ones(options, message):
+    with pytest.raises(BadInputError, match=message):
+        select(**{"n": 1} | options)
+
+
+def test_another_package_cannot_replace_a_family(install_families):
+    install_families(lux_level="cloister:FAMILY")
+    with pytest.raises(BadInputError, match="in use"):
+        family_names()
