@@ -44,6 +44,8 @@ class Number(_Measure, frozen=True):
     def wording(self) -> str:
         unit = f"a number in {self.unit}" if self.unit else "a plain number"
         bounds = [f"{self.relative * 100:g}% of its true value"] if self.relative else []
+        if self.relative and self.unit == "%":
+            bounds[0] += " (a relative error, not percentage points)"
         if self.absolute:
             bounds.append(self.show(self.absolute))
         if not bounds:

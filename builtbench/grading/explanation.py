@@ -8,6 +8,7 @@ from builtbench.grading.grade import FieldGrade, Grade
 from builtbench.model.terms import Reason
 
 _MAX_QUOTED_CHARS = 200
+_PLAIN = re.compile(r"(?:[^\W_]|[ .,;%/°+-]){0,200}")
 _VERDICTS: dict[Reason, str] = {
     "correct": "Correct",
     "wrong": "Wrong",
@@ -20,7 +21,8 @@ _VERDICTS: dict[Reason, str] = {
 
 
 def explain(grade: Grade) -> str:
-    parts = [f"**{_VERDICTS[grade.reason]}.** Score {grade.score:.3g}."]
+    verdict = "Partly right" if 0 < grade.score < 1 else _VERDICTS[grade.reason]
+    parts = [f"**{verdict}.** Score {grade.score:.3g}."]
     parts += [
         f"Matches a known wrong method: {wrong.description}." for wrong in grade.wrong_methods
     ]
@@ -31,7 +33,9 @@ def explain(grade: Grade) -> str:
 def answer_line(grade: Grade) -> str:
     """The values that were read, short enough for a column in the list of samples."""
     read = [graded.field.show(graded.value) for graded in grade.fields if graded.was_read]
-    return _code("; ".join(read)) if read else ""
+    line = "; ".join(read)
+    # The viewer shows an answer as Markdown in some places and as plain text in others.
+    return line if _PLAIN.fullmatch(line) else _code(line)
 
 
 def _line(graded: FieldGrade) -> str:

@@ -8,10 +8,10 @@ from builtbench_inspect.naming import in_builtbench
 
 _SHARES = {
     "unreadable": "unreadable",
+    "errors": "error",
     "refusal": "refusal",
     "cut_off": "cut off",
     "out_of_budget": "out of budget",
-    "errors": "error",
 }
 
 
