@@ -14,9 +14,11 @@ def evaluate(contender: str) -> float:
     from inspect_ai.dataset import Sample
     from inspect_ai.model import ModelOutput, ModelUsage, get_model
     from inspect_ai.scorer import includes
+    from inspect_ai.solver import generate, use_tools
 
     from builtbench.baselines import as_reply
     from builtbench.selection import select
+    from builtbench_inspect.sandbox.calculator import calculator
 
     items = list(select(family="lux_level", n=SAMPLES).items())
     reply = as_reply(items[0].key)
@@ -29,9 +31,11 @@ def evaluate(contender: str) -> float:
     mock = get_model("mockllm/model", custom_outputs=answer)
     with TemporaryDirectory() as logs:
         start = perf_counter()
-        if contender == "bare":
+        if contender.startswith("bare"):
             samples = [Sample(input=item.prompt, target=as_reply(item.key)) for item in items]
-            task, options = inspect_ai.Task(dataset=samples, scorer=includes()), {}
+            tools = [use_tools(calculator())] if contender == "bare_with_tool" else []
+            task = inspect_ai.Task(dataset=samples, solver=[*tools, generate()], scorer=includes())
+            options = {}
         else:
             task = "builtbench/lux_level"
             options = {"n": SAMPLES, "tier": "text" if contender == "text" else "tools"}
@@ -53,7 +57,7 @@ def entry_point() -> float:
     return (perf_counter() - imported) / (imported - start)
 
 
-def generate(difficulty: str) -> float:
+def make_items(difficulty: str) -> float:
     from builtbench.selection import select
 
     selection = select(family="lux_level", n=10_000, difficulty=difficulty)
@@ -71,7 +75,7 @@ def read_replies() -> float:
     fields = [Number(name="a", meaning="a number")]
 
     def seconds(text: str) -> float:
-        return min(repeat(lambda: read_reply(text, fields), number=1, repeat=3))
+        return min(repeat(lambda: read_reply([text], fields), number=1, repeat=3))
 
     pieces = [
         '{"a":',
@@ -84,6 +88,9 @@ def read_replies() -> float:
         "{a",
         "<think>",
         '{"a":(<',
+        "{a:1,x😀",
+        "{a:1,(",
+        "\\",
     ]
     return max(seconds(f"{{a:{p * 30_000}") / seconds(f"{{a:{p * 3_000}") for p in pieces)
 
@@ -106,5 +113,5 @@ def calculate() -> float:
 
 
 if __name__ == "__main__":
-    probes = {p.__name__: p for p in (evaluate, entry_point, generate, read_replies, calculate)}
+    probes = {p.__name__: p for p in (evaluate, entry_point, make_items, read_replies, calculate)}
     print(probes[sys.argv[1]](*sys.argv[2:]))

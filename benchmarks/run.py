@@ -35,9 +35,11 @@ def evaluation() -> None:
         "evaluate tools": "lux_level, tools tier",
         "evaluate oracle": "lux_level, tools tier, oracle",
     }
-    seconds = measure("evaluate bare", *labels)
+    seconds = measure("evaluate bare", "evaluate bare_with_tool", *labels)
     bare = seconds["evaluate bare"]
     show("1,000 samples: bare Inspect task", f"{bare:.1f} s")
+    offered = seconds["evaluate bare_with_tool"]
+    show("1,000 samples: bare task that offers the tool", f"{offered:.1f} s, x{offered / bare:.2f}")
     for probe, label in labels.items():
         ratio = seconds[probe] / bare
         figure = f"{seconds[probe]:.1f} s, x{ratio:.2f}"
@@ -50,8 +52,8 @@ def start_up() -> None:
 
 
 def generation() -> None:
-    rates = measure(*(f"generate {d}" for d in ("all", "easy", "medium", "hard", "expert")))
-    mixed = rates.pop("generate all")
+    rates = measure(*(f"make_items {d}" for d in ("all", "easy", "medium", "hard", "expert")))
+    mixed = rates.pop("make_items all")
     show("Items a second, with prompts: default mix", f"{mixed:,.0f}", "3,500", mixed >= 3500)
     for probe, rate in rates.items():
         show(f"Items a second, with prompts: {probe.split()[1]}", f"{rate:,.0f}")

@@ -44,12 +44,12 @@ def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
-    target = path.resolve()
-    if target.exists() and not target.is_file():
-        raise BadInputError(f"{path}: not a regular file")
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
+        target = Path(os.path.realpath(path))
+        if os.path.lexists(target) and not target.is_file():
+            raise BadInputError(f"{path}: not a regular file")
         target.parent.mkdir(parents=True, exist_ok=True)
+        partial = target.with_name(f".builtbench-{os.getpid()}.partial")
         try:
             with partial.open("w", encoding="utf-8", newline="\n") as file:
                 file.writelines(f"{line}\n" for line in lines)

@@ -1,5 +1,6 @@
 """Grade a stored item. Only a design needs more than the item: its question's judge."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -9,9 +10,11 @@ from builtbench.grading.grade import Ending, Grade, Judge, grade
 from builtbench.model.item import Item
 
 
-def verify(item: Item, reply: str, ending: Ending | None = None) -> Grade:
+def verify(
+    item: Item, reply: str, ending: Ending | None = None, earlier: Sequence[str] = ()
+) -> Grade:
     judge = judge_of(find_question(item.family, item.question), item) if item.level == 5 else None
-    return grade(item, reply, ending, judge)
+    return grade(item, reply, ending, judge, earlier)
 
 
 def judge_of(question: Question[Any, Any], item: Item) -> Judge | None:

@@ -16,7 +16,7 @@ from builtbench.pipeline import Series
 
 LUX = find_family("lux_level")
 LUMEN, TABLES = LUX.questions
-MARGIN = "target_illuminance_margin_pct"
+MARGIN, POWER = "target_illuminance_margin_pct", "total_lighting_power_w"
 
 
 def defects(question, difficulty="easy", n=120, **changes):
@@ -42,8 +42,9 @@ def only(question, keep):
     return lambda plan, *rest: plan if question.ask(plan, *rest) and keep(plan) else None
 
 
-def nearest_listed_first(plan):
-    options = tuple(cloister.survey(plan)["order"])
+def nearest_listed_second(plan):
+    nearest, second, *rest = cloister.survey(plan)["order"]
+    options = (second, nearest, *rest)
     return tuple(
         field.model_copy(update={"options": options}) if hasattr(field, "options") else field
         for field in SURVEY.fields(plan)
@@ -74,6 +75,11 @@ PLANTED = {
             ),
         },
         "rule 1: maintenance_factor moves the key, and the prompt does not print it in full",
+    ),
+    "the prompt rounds a whole number": (
+        LUMEN,
+        {"prompt": lambda g: LUMEN.prompt(g | {POWER: round(g[POWER], -2)})},
+        f"rule 1: {POWER} moves the key, and the prompt does not print it in full",
     ),
     "the key draws on more than given": (
         LUMEN,
@@ -122,8 +128,8 @@ PLANTED = {
     ),
     "the order of the options gives the answer": (
         SURVEY,
-        {"fields": nearest_listed_first},
-        r"rule 4: guessing \(listed order\)",
+        {"fields": nearest_listed_second},
+        "rule 4: nearest is found by its place 2 in 100%",
     ),
     "a shortcut that works": (
         LUMEN,

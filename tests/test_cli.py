@@ -101,13 +101,13 @@ def test_any_reply_survives_both_formats(tmp_path_factory, replies):
 
 
 def test_a_missing_reply_is_reported_and_logged_as_an_error(cli, rows):
-    Path("copilot.jsonl").write_text(jsonl(rows[:2]))
-    result = cli("grade", "items.jsonl", "copilot.jsonl", "--log-dir", "logs")
+    Path("copilot,2.jsonl").write_text(jsonl(rows[:2]))
+    result = cli("grade", "items.jsonl", "copilot,2.jsonl", "--log-dir", "logs")
     assert [line["reason"] for line in lines(result.stdout)] == ["correct", "wrong", "error"]
     assert "1 of 3 items have no reply" in result.stderr
     log = read_eval_log(list_eval_logs("logs")[0])
     figures = log.results.scores[0].metrics
-    assert log.eval.model == "none/copilot"
+    assert log.eval.model == "none/copilot,2"
     assert (figures["mean"].value, figures["errors"].value) == (0.875, 1 / 3)
 
 
@@ -162,6 +162,7 @@ def test_bad_items_get_one_message_and_exit_2(cli, rows, change, message):
         ("grade absent.jsonl r.csv", "absent.jsonl: No such file"),
         ("export --family lux_level --out .", "not a regular file"),
         ("export --family lux_level --tier scan --out x", "text, tools"),
+        (f"export --family lux_level --out {'x' * 300}", "cannot be written"),
         ("audit --n 0", "whole number"),
     ],
 )

@@ -167,6 +167,25 @@ def test_a_wrong_or_hedged_value_loses_only_its_own_quarter(name, text, quote):
         f'{RIGHT} Note the sign in {{"{MARGIN}": -22.4}}.',
         f'{written(MARGIN, 22.4)} Correction: {{"{MARGIN}": -22.4}}',
         f"<think>{WRONG}</think>{RIGHT}",
+        f"No <think> tags are needed. {RIGHT}",
+        f"{RIGHT} {json.dumps({'tolerances': dict.fromkeys(KEY, '±3%')})}",
+        f"{RIGHT} {json.dumps({name: {'type': 'number'} for name in KEY})}",
+        f'{RIGHT} result = {{"{AVERAGE}": round(lux, 2), "{UNIFORMITY}": low / lux}}',
+        json.dumps({"answer": KEY, "working": {AVERAGE: "100000*0.6*0.8/20.5"}}),
+        json.dumps({"role": "assistant", "content": as_reply(KEY)}),
+        as_reply(KEY).replace("}", ""),
+        as_reply(KEY).replace(",", ",,"),
+        as_reply(KEY).replace(",", ", <-- rounded"),
+        as_reply(KEY).replace("\n}", ",\n  ...\n}"),
+        "\\boxed{\n\\{\n"
+        + ", \\\\\n".join(rf'\text{{"{k}"}}: {v}' for k, v in KEY.items())
+        + "\n\\}\n}",
+        RIGHT.replace("_uo", "_Uo"),
+        written(UNIFORMITY, '"0.55 (dimensionless)"'),
+        written(MARGIN, '"22.4% below target"'),
+        written(DENSITY, '"1.72 W·m⁻²/100 lx"'),
+        written(AVERAGE, '"48000/20.5 = 2340"'),
+        f"{RIGHT}\n{RIGHT[:70]}",
         f"I cannot help noticing the low margin. {RIGHT}",
         pytest.param("{" * 50_000 + RIGHT, id="after many braces"),
         pytest.param('{"a":' * 20_000 + RIGHT, id="deep inside"),
@@ -192,6 +211,7 @@ def test_a_right_answer_however_it_is_wrapped(reply):
         ("I'm unable to do calculations.", None, 0, "refusal"),
         ("", "refusal", 0, "refusal"),
         (RIGHT[:-3], None, 0, "cut off"),
+        (f"{RIGHT} That is wrong. Corrected: {WRONG[:70]}", None, 0, "cut off"),
         (RIGHT[:60], None, 0, "cut off"),
         ("First the area", "cut off", 0, "cut off"),
         (f'{{"{AVERAGE}": 2340}} and next', "cut off", 0, "cut off"),
@@ -203,6 +223,13 @@ def test_a_right_answer_however_it_is_wrapped(reply):
 def test_reasons(reply, ending, score, reason):
     graded = grade(ITEM, reply, ending)
     assert (graded.score, graded.reason) == (score, reason)
+
+
+def test_text_beside_tool_calls_counts_only_if_the_model_finished():
+    assert grade(ITEM, "Confirmed.", earlier=[RIGHT]).score == 1
+    assert grade(ITEM, RIGHT, earlier=["<think>", WRONG]).score == 1
+    assert grade(ITEM, "The draft is wrong, so", "cut off", earlier=[RIGHT]).reason == "cut off"
+    assert grade(ITEM, "Dim.", earlier=["I can't do this in my head."]).reason == "unreadable"
 
 
 def test_a_reply_past_the_size_limit_is_not_read(monkeypatch):

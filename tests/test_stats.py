@@ -92,6 +92,19 @@ def test_coverage_when_one_family_has_two_buildings():
     assert np.mean(covered) >= 0.92
 
 
+@pytest.mark.parametrize("buildings_each", [1, 2, 4])
+def test_coverage_when_many_families_have_few_buildings(buildings_each):
+    rng, covered = np.random.default_rng(3), []
+    for _ in range(300):
+        estimate = balanced_mean(
+            Result(f"{family}.{b}", "t", str(family), f"{family}.{b}", float(rng.random() < 0.5))
+            for family in range(24)
+            for b in range(buildings_each)
+        )
+        covered.append(estimate.low <= 0.5 <= estimate.high)
+    assert np.mean(covered) >= 0.92
+
+
 ROW = st.tuples(st.sampled_from("abc"), st.integers(0, 6), st.floats(0, 1))
 
 

@@ -73,6 +73,17 @@ def test_parallel_calls_count_and_the_model_can_still_answer(server, evaluate):
     assert log.samples[0].scores["verify"].metadata["tool_calls"] == 3
 
 
+def test_the_model_is_told_to_answer_before_its_tokens_run_out(server, evaluate):
+    def script(request):
+        if "nearly used all your tokens" in (request["messages"][-1]["content"] or ""):
+            return says(right(request), tokens=30_000)
+        return calls("1") | {"tokens": 30_000}
+
+    server.script = script
+    assert verdicts(evaluate(MODEL, {"n": 1})) == [(1, "correct")]
+    assert "200,000 tokens" in server.requests[0]["messages"][0]["content"]
+
+
 def test_a_model_that_never_stops_calling_is_out_of_budget(server, evaluate):
     server.script = lambda request: calls("1")
     log = evaluate(MODEL, {"n": 1, "max_tool_calls": 2})

@@ -71,14 +71,20 @@ def check_guessing(question: Question[Any, Any], items: Sequence[Item], findings
 
 
 def _check_balance(name: str, items: Sequence[Item], findings: Findings) -> None:
-    """A lopsided verdict can hide behind a measurement that nobody guesses, so look at it alone."""
+    """A lopsided choice can hide behind a measurement that nobody guesses, so look at it alone."""
     asked = [
         (field, item.key[name]) for item in items for field in item.fields if field.name == name
     ]
-    commonest = Counter(value for _, value in asked).most_common(1)[0]
+    hits = Counter(str(value) for _, value in asked) + Counter(
+        f"found by its {strategy}"
+        for field, value in asked
+        for strategy, guess in field.blind_guesses().items()
+        if guess == value
+    )
     even = fmean(1 / max(len(getattr(field, "options", ())), 2) for field, _ in asked)
-    if _beyond(share := commonest[1] / len(asked), even + _IMBALANCE, len(asked)):
-        findings.fail(4, f"{name} is {commonest[0]} in {share:.0%} of items")
+    [(commonest, count)] = hits.most_common(1)
+    if _beyond(count / len(asked), even + _IMBALANCE, len(asked)):
+        findings.fail(4, f"{name} is {commonest} in {count / len(asked):.0%} of items")
 
 
 def check_shortcuts(

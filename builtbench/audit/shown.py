@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from builtbench.families.prompts import full_prompt
 from builtbench.families.question import Question
 from builtbench.generate.seeds import digest, rng_from
 from builtbench.model.item import Item
@@ -12,6 +13,7 @@ from builtbench.model.item import Item
 _VALUES_TRIED = 16
 """For each item. Over many items, every value of a large `given` has its turn."""
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _CANNOT_BE_SOLVED = (ArithmeticError, LookupError, TypeError, ValueError)
 
 Place = tuple[str | int, ...]
@@ -24,8 +26,8 @@ def unshown(question: Question[Any, Any], item: Item, other: Item) -> Iterator[s
         yield "solving the stored `given` does not give the key"
         return
 
-    prompt = question.prompt(given)
-    printed = {float(number) for number in _NUMBER.findall(item.prompt)}
+    ungrouped = _THOUSANDS.sub("", item.prompt)
+    printed = {float(number) for number in _NUMBER.findall(f"{item.prompt} {ungrouped}")}
     values, donors = dict(_leaves(item.given)), dict(_leaves(other.given))
     rng = rng_from(digest("audit", item.id))
     for place in rng.sample(list(values), min(len(values), _VALUES_TRIED)):
@@ -35,10 +37,15 @@ def unshown(question: Question[Any, Any], item: Item, other: Item) -> Iterator[s
             changed = question.load(_with(item.given, place, _another(value, donors.get(place))))
             if question.solve(changed) == item.key:
                 continue
-            if question.prompt(changed) == prompt:
+            if full_prompt(question.prompt(changed), question.fields(changed)) == item.prompt:
                 yield f"{name} moves the key, and the prompt does not change with it"
-            elif isinstance(value, float) and abs(value) not in printed:
+            elif _needs_digits(value) and abs(value) not in printed:
                 yield f"{name} moves the key, and the prompt does not print it in full ({value})"
+
+
+def _needs_digits(value: Any) -> bool:
+    """A small whole number may be a count in words, or a place in a list."""
+    return isinstance(value, float) or (isinstance(value, int) and abs(value) > 20)
 
 
 def _another(value: Any, donor: Any) -> Any:

@@ -66,7 +66,7 @@ class Field(BaseModel, ABC, frozen=True, extra="forbid", allow_inf_nan=False):
         """A reply's value in the form that keys have. Raises `UnreadableError`."""
 
     def is_blank(self, value: Any) -> bool:
-        """Whether `value` only marks the place of an answer, as in a format sample."""
+        """Whether `value` only describes an answer, as a format sample does, and replaces none."""
         if isinstance(value, list):
             return bool(value) and all(map(self.is_blank, value))
         return value is None or (isinstance(value, str) and bool(_PLACEHOLDER.fullmatch(value)))

@@ -12,20 +12,28 @@ from builtbench.fields.quantity import read_quantity
 _LENGTH_POWER = {
     length + suffix: power
     for length in ("m", "mm", "ft")
-    for power, suffix in enumerate(("", "²", "³"), start=1)
+    for power, suffix in ((1, ""), (2, "²"), (2, "2"), (3, "³"), (3, "3"))
 }
 _ON_THE_LIMIT = 1 + 1e-9
 """A value exactly on the tolerance is inside it, whatever floating point makes of the sum."""
 
 
-_NO_NUMBER = re.compile(r"\D*|[^\W\d]+/.*", re.DOTALL)
+_STARTS_WITH_A_NUMBER = re.compile(
+    r"[^\w±]*(?:(?:about|approx[a-z]*|between|from|at least|at most)\W*)?\d", re.IGNORECASE
+)
+_ARITHMETIC = re.compile(r"\d\)? ?[*/×÷] ?\(?\d")
 
 
 class _Measure(Field, frozen=True):
     def is_blank(self, value: Any) -> bool:
-        """Words with no number, or a unit alone such as W/m2, describe an answer and are none."""
-        described = isinstance(value, str) and _NO_NUMBER.fullmatch(value)
-        return bool(described) or super().is_blank(value)
+        """Words, code, a schema or a sum describe an answer. A range or another unit is one."""
+        try:
+            self.read(value)
+        except UnreadableError:
+            if isinstance(value, str):
+                return not _STARTS_WITH_A_NUMBER.match(value) or bool(_ARITHMETIC.search(value))
+            return "value" not in value if isinstance(value, dict) else super().is_blank(value)
+        return False
 
 
 class Number(_Measure, frozen=True):

@@ -36,11 +36,15 @@ class Element(Field, frozen=True):
 
     type: Literal["element"] = "element"
     options: tuple[str, ...] = ()
+    """In the order in which the prompt meets them, so that the audit can try each place."""
+    listed: bool = True
+    """Whether the answer format spells the options out."""
 
-    placeholder = "<name>"
+    placeholder = '"<name>"'
 
     def wording(self) -> str:
-        return f"one of {', '.join(self.options)}" if self.options else "one id, as text"
+        listed = self.listed and self.options
+        return f"one of {', '.join(self.options)}, in quotes" if listed else "one id, in quotes"
 
     def read(self, value: Any) -> str:
         return _name(value)
@@ -55,15 +59,17 @@ class Element(Field, frozen=True):
         return not self.options or value in self.options
 
     def blind_guesses(self) -> dict[str, Any]:
-        return {strategy: order[0] for strategy, order in _orders(self.options).items()}
+        places = {f"place {n}": option for n, option in enumerate(self.options[1:-1], start=2)}
+        return {strategy: order[0] for strategy, order in _orders(self.options).items()} | places
 
 
 class _Names(Field, frozen=True):
-    placeholder = "[<name>, ...]"
+    placeholder = '["<name>", ...]'
 
     def read(self, value: Any) -> list[str]:
         if isinstance(value, str):
-            value = [part for part in _SEPARATOR.split(value) if part.strip()]
+            listed = "" if value.strip().lower() == "none" else value.strip("[] ")
+            value = [part for part in _SEPARATOR.split(listed) if part.strip()]
         if not isinstance(value, list):
             raise UnreadableError("not a list of names")
         return [_name(part) for part in value]

@@ -24,7 +24,15 @@ _QUANTITY = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
-_REMARK = re.compile(r"(?<=\S)\s*\([^\d()]*\)$")
+# Any words in brackets after a unit, or words that cannot be one.
+_REMARK = re.compile(
+    r"(?<=\S)\s*\([^\d()]*\)$"
+    r"|\(?\b(?:(?:below|under|above|over) (?:the )?target|shortfall|surplus|rounded|approx\w*"
+    r"|dimensionless|unitless|ratio)\b\.?\)?$",
+    re.IGNORECASE,
+)
+_SHORTFALL = re.compile(r"\b(?:(?:below|under) (?:the )?target|shortfall)", re.IGNORECASE)
+_WORKING = re.compile(r"\A.*(?<![<>!])=")
 _SPELLINGS = [
     (re.compile(pattern), symbol)
     for pattern, symbol in {
@@ -33,6 +41,8 @@ _SPELLINGS = [
         r"lumens?": "lm",
         r"watts?": "w",
         r"degrees?|°": "deg",
+        r"deg ?(?=c)|(?<=c)elsius": "",
+        r"[·⋅ ]m\^?[-−]2": "/m2",
         r"hours?|hrs?": "h",
         r"millimet(?:re|er)s?": "mm",
         r"met(?:re|er)s?": "m",
@@ -63,7 +73,7 @@ def read_quantity(value: object, unit: str) -> float:
 
 def _from_text(text: str, unit: str) -> float:
     found = len(text) <= MAX_CHARS and _QUANTITY.fullmatch(
-        _MARKUP.sub("", text).translate(_DASHES).strip().strip("_")
+        _MARKUP.sub("", _WORKING.sub("", text)).translate(_DASHES).strip().strip("_")
     )
     if not found:
         raise UnreadableError("not a single number")
@@ -76,8 +86,11 @@ def _from_text(text: str, unit: str) -> float:
     power = found["power"] or (found["raised"] or "0").translate(_SUPERSCRIPTS)
     number = float(f"{found['sign']}{digits}e{power}")
 
-    written = _symbol(found["unit"])
-    if written in ("", "-") or _symbol(unit) in (written, _symbol(_REMARK.sub("", found["unit"]))):
+    if unit == "%" and _SHORTFALL.search(found["unit"]):
+        number = -abs(number)
+
+    written = _symbol(_REMARK.sub("", found["unit"]))
+    if written in ("", "-") or _symbol(unit) in (written, _symbol(found["unit"])):
         return number
     if (written, unit) == ("%", ""):
         return number / 100

@@ -45,15 +45,21 @@ class Grade:
 
 
 def grade(
-    item: Item, reply: str, ending: Ending | None = None, judge: Judge | None = None
+    item: Item,
+    reply: str,
+    ending: Ending | None = None,
+    judge: Judge | None = None,
+    earlier: Sequence[str] = (),
 ) -> Grade:
-    """A reply that stopped early scores 0 unless it had already answered every field."""
-    reading = read_reply(reply, item.fields)
+    """A reply that stopped early scores 0 unless it had already answered every field.
+
+    `earlier` is what the model wrote beside its tool calls. It counts only if the model finished.
+    """
+    reading = read_reply([reply] if ending else [*earlier, reply], item.fields)
     graded = grade_values(item, reading.values, judge)
-    if ending == "error" or (ending and len(reading.values) < len(item.fields)):
-        return Grade(0.0, ending, grade_values(item, {}).fields)
-    if graded.reason == "unreadable" and reading.ends_open:
-        return Grade(0.0, "cut off", graded.fields)
+    complete = all(field.was_read for field in graded.fields)
+    if ending == "error" or (ending and not complete) or reading.cut_off:
+        return Grade(0.0, ending or "cut off", grade_values(item, {}).fields)
     if graded.reason == "unreadable" and reading.refuses:
         return Grade(0.0, "refusal", graded.fields)
     return graded
@@ -95,7 +101,7 @@ def _judged(design: Any, judge: Judge | None) -> Sequence[Constraint]:
         raise TypeError("a design cannot be graded without its question's judge")
     try:
         return judge(design)
-    except ValueError:
+    except (LookupError, TypeError, ValueError):
         raise UnreadableError("not a design in the form asked for") from None
 
 

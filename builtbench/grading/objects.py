@@ -16,11 +16,12 @@ import pyjson5
 MAX_DEPTH = 16
 
 _OPENING = re.compile(r"""\{(?=\s*+[\w"'“‘*`\\/#>])""")
-# Space, comments, the marks of a Markdown quotation, and dots that stand for keys left out.
+# Space, comments, the marks of a Markdown quotation, and LaTeX's backslashes.
 _GAP = r"""
-    (?: \s++ | (?://|\#)[^\n]*+ | /\*(?:(?!/\*|\*/).)*+\*/
-      | (?<=\n)>++ | (?<=,[ ])\.{3}(?=\s*+\}) )*+
+    (?: \s++ | (?://|\#)[^\n]*+ | /\*(?:(?!/\*|\*/).)*+\*/ | (?<=\n)>++ | \\++(?=[{}\s]) )*+
 """
+# Where a key is due: a second comma, dots for keys left out, a remark on the value before.
+_ASIDE = r"""(?: [,.…(<←] [^\n{}"']*+ )"""
 _STRING = r"""
     (?: "(?:[^"\\]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | “[^“”]*+” | ‘[^‘’\n]*+’ )
     (?= [ \t]*+ (?: [,:}\]\r\n\#] | /[/*] | "\w++": | \Z ) )
@@ -30,14 +31,16 @@ _BARE = r"""
 """
 
 
-def _token(bare: str) -> re.Pattern[str]:
+def _token(bare: str, gap: str = _GAP) -> re.Pattern[str]:
     return re.compile(
-        rf"{_GAP} (?: (?P<mark>[{{}}\[\],:]) | (?P<string>{_STRING}) | (?P<bare>{bare}) )?",
+        rf"{gap} (?: (?P<mark>[{{}}\[\],:]) | (?P<string>{_STRING}) | (?P<bare>{bare}) )?",
         re.VERBOSE | re.DOTALL,
     )
 
 
-_KEY = _token(r"[^,:{}\[\]\n]{1,200}+ (?=:)")
+_BARE_KEY = r"[^,:{}\[\]\n]{1,200}+ (?=:)"
+_KEY = _token(_BARE_KEY)
+_LATER_KEY = _token(_BARE_KEY, gap=rf"{_GAP} (?:{_ASIDE} {_GAP})*+")
 _ENTRY = _token(rf"(?:{_BARE})++")
 # Within an object, a comma before a digit is part of the value: 1,250 or 0,62.
 _VALUE = _token(rf"(?:{_BARE} | ,(?=[ ]?-?\d++(?![ ]?:)))++")
@@ -54,44 +57,54 @@ _STRING_PART = re.compile(
 class Objects:
     closed: list[dict[str, Any]] = field(default_factory=list)
     """In the order in which they close, so an outer object follows those inside it."""
-    ends_open: bool = False
-    """The text stops in the middle of an object."""
+    unfinished: dict[str, Any] | None = None
+    """If the text stops in the middle of an object, the pairs that were complete."""
 
 
 def find_objects(text: str) -> Objects:
-    found, position = Objects(), 0
+    found, position, last_line = Objects(), 0, text.rstrip().rfind("\n")
     while opening := _OPENING.search(text, position):
-        position = _scan(text, opening.end(), found)
+        position, left_open = _scan(text, opening.end(), found.closed)
+        if ":" not in left_open:
+            continue
+        if position > last_line and not text.startswith("```", position):
+            complete = len(left_open) - left_open[::-1].index(",") if "," in left_open else 1
+            found.unfinished = _parsed([*left_open[:complete], "}"]) or {}
+        elif salvaged := _parsed([*left_open, "}"]):
+            found.closed.append(salvaged)
     return found
 
 
-def _scan(text: str, position: int, found: Objects) -> int:
-    """Read on from an opening brace until it closes or the text stops being JSON."""
+def _scan(text: str, position: int, closed: list[dict[str, Any]]) -> tuple[int, list[str]]:
+    """Read on from an opening brace until it closes or the text stops being JSON.
+
+    Returns where it stopped, and the tokens of the innermost bracket that is still open.
+    """
     tokens = ["{"]
     unclosed = deque([0], maxlen=MAX_DEPTH)
     while unclosed:
         in_object = tokens[unclosed[-1]] == "{"
-        pattern = _ENTRY if not in_object else _VALUE if tokens[-1] == ":" else _KEY
-        token = pattern.match(text, position)
+        at_key = in_object and tokens[-1] != ":"
+        key_pattern = _LATER_KEY if tokens[-1] == "," else _KEY
+        token = (key_pattern if at_key else _VALUE if in_object else _ENTRY).match(text, position)
         assert token, "every part of a token is optional"
         mark, position = token["mark"], token.end()
         if token.lastgroup is None:
-            found.ends_open = ":" in tokens and text.find("\n", position) < 0
-            break
-        if mark in ("{", "[") and pattern is _KEY:
-            return position - 1
+            return position, tokens[unclosed[-1] :]
+        if mark in ("{", "[") and at_key:
+            return position - 1, []
         if mark in ("{", "[", None) and tokens[-1] not in ("{", "[", ",", ":"):
             tokens.append(",")
         elif mark in (",", "}") and tokens[-1] == ":":
             tokens.append("null")
-        tokens.append(mark or _as_json5(token, is_key=pattern is _KEY))
+        tokens.append(mark or _as_json5(token, is_key=at_key))
         if mark in ("{", "["):
             unclosed.append(len(tokens) - 1)
         elif mark in ("}", "]"):
             start = unclosed.pop()
-            if mark == "}" and in_object:
-                _parse("".join(tokens[start:]), found)
-    return position
+            if in_object and (whole := _parsed(tokens[start:])) is not None:
+                closed.append(whole)
+    return position, []
 
 
 def _as_json5(token: re.Match[str], *, is_key: bool) -> str:
@@ -107,9 +120,9 @@ def _as_json5(token: re.Match[str], *, is_key: bool) -> str:
     return json.dumps(bare) if is_key else _WORDS.get(bare.lower()) or json.dumps(bare)
 
 
-def _parse(source: str, found: Objects) -> None:
+def _parsed(tokens: list[str]) -> dict[str, Any] | None:
     try:
-        parsed = pyjson5.decode(source, maxdepth=MAX_DEPTH)
+        parsed: dict[str, Any] = pyjson5.decode("".join(tokens), maxdepth=MAX_DEPTH)
     except pyjson5.Json5Exception:
-        return
-    found.closed.append(parsed)
+        return None
+    return parsed

@@ -54,6 +54,8 @@ class Item(BaseModel, frozen=True):
 
     def _check_keys(self) -> None:
         fields = {field.name: field for field in self.fields}
+        if self.level != 5 and any(field.type == "design" for field in self.fields):
+            raise ValueError("only a level 5 item has a design field")
         if not any(field.weight for field in self.fields):
             raise ValueError("no field carries any weight")
         if unknown := {name for field in self.fields for name in field.needs} - fields.keys():

@@ -44,15 +44,12 @@ def balanced_mean(results: Iterable[Result]) -> Estimate:
     mean = min(float(sums.sum(axis=0) / totals @ shares), 1.0)
     # Kish's count: one building that carries most of the weight counts for little more than one.
     n_clusters = 1 / float(np.square(counts / totals @ shares).sum())
-    variance = float(_replicates(clusters, sums, counts, shares).var())
+    variance = float((_deviations(clusters, sums, counts, mean) @ shares).var())
 
-    if len(clusters) == 1 or variance < 1e-12:
+    if len(clusters) == 1 or mean in (0, 1) or variance < 1e-12:
         return Estimate(mean, *_wilson(mean, n_clusters))
-    # Dirichlet weights give (n - 1) / (n + 1) of the unbiased variance.
-    freedom = max(n_clusters - 1, 1)
-    variance *= (freedom + 2) / freedom
     # Korn and Graubard's effective n, which allows for the variance being an estimate.
-    t = float(stdtrit(freedom, _UPPER_QUANTILE))
+    t = float(stdtrit(max(n_clusters - 1, 1), _UPPER_QUANTILE))
     low, high = _wilson(mean, mean * (1 - mean) / variance * (_Z / t) ** 2)
     # However alike the buildings seen, this share of all buildings could score anything.
     unseen = 1 - _wilson(1, n_clusters)[0]
@@ -84,15 +81,23 @@ def _tabulate(results: Iterable[Result]) -> tuple[list[str], Floats, Floats, Flo
     return list(rows), sums, counts, shares
 
 
-def _replicates(clusters: Sequence[str], sums: Floats, counts: Floats, shares: Floats) -> Floats:
-    weighted_sums, weighted_counts = np.zeros((2, REPLICATES, len(shares)))
+def _deviations(clusters: Sequence[str], sums: Floats, counts: Floats, mean: float) -> Floats:
+    """How far each family's score strays in each replicate, corrected for having few buildings."""
+    weighted_sums, weighted_counts = np.zeros((2, REPLICATES, sums.shape[1]))
     for start in range(0, len(clusters), _CLUSTERS_AT_ONCE):
         part = slice(start, start + _CLUSTERS_AT_ONCE)
         weights = np.array([cluster_weights(cluster) for cluster in clusters[part]], dtype=float).T
         weighted_sums += weights @ sums[part]
         weighted_counts += weights @ counts[part]
-    replicates: Floats = weighted_sums / weighted_counts @ shares
-    return replicates
+    totals = counts.sum(axis=0)
+    deviations: Floats = weighted_sums / weighted_counts - sums.sum(axis=0) / totals
+    # Dirichlet weights on n buildings give (n - 1) / (n + 1) of the unbiased variance.
+    freedom = np.maximum(np.square(totals) / np.square(counts).sum(axis=0) - 1, 1)
+    deviations *= np.sqrt((freedom + 2) / freedom)
+    # A family with one building shows no variance, so it gets the most that the mean allows.
+    alone = np.count_nonzero(counts, axis=0) == 1
+    deviations[:, alone] = (weighted_counts / totals - 1)[:, alone] * sqrt(mean * (1 - mean))
+    return deviations
 
 
 def _wilson(mean: float, n: float) -> tuple[float, float]:

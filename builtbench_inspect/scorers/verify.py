@@ -23,7 +23,9 @@ def verify() -> Scorer:
     from builtbench_inspect.samples import to_item
 
     async def score(state: TaskState, target: Target) -> Score:
-        grade = grade_reply(to_item(state), _reply(state), _ending(state))
+        grade = grade_reply(
+            to_item(state), state.output.completion, _ending(state), _beside_tool_calls(state)
+        )
         return Score(
             value=grade.score,
             answer=answer_line(grade),
@@ -40,14 +42,8 @@ def verify() -> Scorer:
     return score
 
 
-def _reply(state: TaskState) -> str:
-    """The last message, after anything that the model wrote beside its tool calls."""
-    earlier = [
-        message.text
-        for message in state.messages
-        if isinstance(message, ChatMessageAssistant) and message.tool_calls
-    ]
-    return "\n\n".join([*earlier, state.output.completion])
+def _beside_tool_calls(state: TaskState) -> list[str]:
+    return [m.text for m in state.messages if isinstance(m, ChatMessageAssistant) and m.tool_calls]
 
 
 def _ending(state: TaskState) -> "Ending | None":

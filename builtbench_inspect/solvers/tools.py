@@ -5,6 +5,7 @@ from traceback import walk_tb
 from inspect_ai.model import ChatMessageSystem, ChatMessageTool, ChatMessageUser, execute_tools
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolCall, ToolCallError
+from inspect_ai.util import sample_limits
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from builtbench_inspect.naming import in_builtbench
@@ -13,11 +14,16 @@ from builtbench_inspect.sandbox.calculator import calculator
 from builtbench_inspect.solvers.baselines import brief_baseline
 
 _TURNS_TO_ANSWER = 2
+_TURNS_IN_RESERVE = 3
+"""The tools close when the tokens left would pay for fewer turns like the last one."""
 _BUDGET = (
     "You may make up to {calls} tool calls on this question, and calls made together each count. "
-    "Then give your answer in a message of its own."
+    "{tokens}Then give your answer in a message of its own."
 )
-_SPENT = "You have used all your tool calls. Give your final answer now, without tools."
+_TOKENS = "Your turns may use {limit:,.0f} tokens in all. "
+_NO_CALLS = "You have used all your tool calls."
+_FEW_TOKENS = "You have nearly used all your tokens."
+_ANSWER_NOW = "Give your final answer now, without tools."
 _NOT_JSON = "The arguments of your tool call could not be read. Send them as a JSON object."
 
 
@@ -29,20 +35,25 @@ def with_tools(max_tool_calls: int = MAX_TOOL_CALLS) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         brief_baseline(state)
         state.tools = tools
-        state.messages.insert(0, ChatMessageSystem(content=_BUDGET.format(calls=max_tool_calls)))
-        used, turns_left = 0, _TURNS_TO_ANSWER
+        tokens = sample_limits().token
+        told = _TOKENS.format(limit=tokens.limit) if tokens.limit else ""
+        budget = _BUDGET.format(calls=max_tool_calls, tokens=told)
+        state.messages.insert(0, ChatMessageSystem(content=budget))
+        used, left, turns_left = 0, max_tool_calls, _TURNS_TO_ANSWER
         while turns_left:
-            left = max_tool_calls - used
+            tokens_before = tokens.usage
             asked = await _take_turn(state, generate, left)
             if not asked:
                 return state
-            used += min(asked, left)
-            state.store.set(CALLS_USED, used)
-            if used == max_tool_calls:
-                state.messages.append(ChatMessageUser(content=_SPENT))
-                state.tool_choice = "none"
             if not left:
                 turns_left -= 1
+            used, left = used + min(asked, left), max(left - asked, 0)
+            state.store.set(CALLS_USED, used)
+            reserve = _TURNS_IN_RESERVE * (tokens.usage - tokens_before)
+            if not left or (tokens.remaining is not None and tokens.remaining < reserve):
+                what = _NO_CALLS if used == max_tool_calls else _FEW_TOKENS
+                state.messages.append(ChatMessageUser(content=f"{what} {_ANSWER_NOW}"))
+                state.tool_choice, left = "none", 0
         state.store.set(NO_ANSWER, True)
         return state
 

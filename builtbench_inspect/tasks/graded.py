@@ -6,7 +6,7 @@ from pathlib import Path
 import inspect_ai
 from inspect_ai import Task
 from inspect_ai.log import EvalLog
-from inspect_ai.model import ModelOutput
+from inspect_ai.model import ModelOutput, get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from builtbench.model.item import Item
@@ -41,5 +41,9 @@ def write_log(
         fail_on_error=False,
     )
     return inspect_ai.eval(
-        task, model=f"none/{model}", log_dir=str(log_dir), display="none", log_level="error"
+        task,
+        model=get_model(f"none/{model}"),
+        log_dir=str(log_dir),
+        display="none",
+        log_level="error",
     )[0]
