@@ -96,6 +96,13 @@ def test_an_average_rounded_to_three_figures_still_scores_1(difficulty):
         assert verify(item, as_reply(answer)).score == 1, item.id
 
 
+@each_difficulty
+def test_rooms_keep_clear_enough_of_their_limits_to_be_rounded_to_feet(difficulty):
+    for item in items(difficulty):
+        assert 0.303 < item.key[UNIFORMITY] < 0.89
+        assert 17.2 < abs(item.key[MARGIN]) < 99
+
+
 def test_archetypes_and_levels_follow_the_difficulty():
     both = {"office_room", "warehouse_room"}
     expected = [({"office_room"}, 3), (both, 3), ({"warehouse_room"}, 3), (both, 4)]

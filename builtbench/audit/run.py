@@ -34,9 +34,11 @@ def audit(series: Series, n: int, advance: Callable[[], None] = lambda: None) ->
         for turn, variant in enumerate(question.variants):
             varied = draw.item(tier, variant)
             broken = list(check_variant(draw, item, varied, variant))
-            # Every variant's key is checked; the variants take turns at the slower checks.
+            # Every variant is held to rules 2 and 6; they take turns at the slower checks.
             if place % len(question.variants) == turn or question.judge:
                 broken += check_item(question, varied, item)
+            else:
+                broken += ((2, fault) for fault in question.faults(question.load(varied.given)))
             for rule, message in broken:
                 findings.fail(rule, message, varied.id)
             if varied.prompt != item.prompt:

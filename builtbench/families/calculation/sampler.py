@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from math import ceil, floor, inf
+from math import ceil, copysign, floor, inf
 from random import Random
 
 from builtbench.families.calculation.spec import Archetype, Limit, Setting, Spec, StandIn, Values
 from builtbench.model.terms import Key
 
 _TRIES = 500
+_CLEARANCE = 0.02
+"""Derived values keep this far inside their limits, so that rounding to feet cannot cross one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,10 @@ def rules_for(spec: Spec, archetype: Archetype) -> dict[str, Rule]:
     return {name: Rule.of(spec, archetype, name) for name in spec.quantities}
 
 
+def _narrowed(low: float, high: float) -> tuple[float, float]:
+    return low * (1 + copysign(_CLEARANCE, low)), high * (1 - copysign(_CLEARANCE, high))
+
+
 def _multiple(count: int, step: float) -> float:
     return count * int(step) if step % 1 == 0 else round(count * step, 9)
 
@@ -65,6 +71,9 @@ class Sampler:
         }
         rules = {**rules, **{n: replace(rules[n], choices=(v,)) for n, v in setting.fixed.items()}}
         drawn = spec.named("input", "aid", *(["fact"] if setting.facts else []))
+        for name in self._hidden.keys() - setting.fixed.keys():
+            low, high = _narrowed(rules[name].low, rules[name].high)
+            rules[name] = replace(rules[name], low=low, high=high)
         self._bands = {
             name: [replace(rules[name], low=low, high=high) for low, high in bands]
             for name in drawn
@@ -80,7 +89,9 @@ class Sampler:
         limits: dict[str, list[Limit]] = {name: [] for name in order}
         for limit in spec.limits.values():
             if set(limit.operands) <= set(order):
-                limits[max(limit.operands, key=order.index)].append(limit)
+                bands = tuple(_narrowed(*band) for band in limit.bands)
+                last = max(limit.operands, key=order.index)
+                limits[last].append(limit.model_copy(update={"bands": bands}))
         self._steps = [(name, rules[name], limits[name]) for name in drawn]
         self._last_limits = [limit for name in spec.outputs for limit in limits[name]]
 
