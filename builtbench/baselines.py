@@ -14,7 +14,7 @@ from builtbench.model.terms import Difficulty, Key
 from builtbench.pipeline import Series
 
 _GUESS_SPLIT = "guess"
-_GUESS_FITTED_ON = 200
+_GUESS_FITTED_ON = 50
 _MAX_CANDIDATES = 200
 
 

@@ -11,10 +11,10 @@ from builtbench.errors import BadInputError
 MAX_FILE_BYTES = 1_000_000_000
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise BadInputError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        if path.stat().st_size > max_bytes:
+            raise BadInputError(f"{path}: larger than the limit of {max_bytes:,} bytes")
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise BadInputError(f"{path}: {error.strerror}") from None

@@ -1,10 +1,11 @@
 """Seed to subject to `given` to key and prompt: how one item is made."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
@@ -21,39 +22,83 @@ from builtbench.model.terms import Difficulty, Key, Tier, Variant
 PUBLIC_SPLIT = "public"
 _DRAWS_PER_SUBJECT = 4
 _MAX_BARREN_SUBJECTS = 500
+_MAX_BARREN_TURNS_AT_A_SOURCE = 6
+_TAG_CHARS = 8
 _ID = re.compile(
     r"(?P<family>\w+)\.(?P<question>\w+)\.v(?P<version>\d{1,9})\.(?P<difficulty>\w+)"
-    r"\.s(?P<seed>\d{1,19})\.(?P<index>\d{1,12})\.(?P<tier>\w+)(?:\.(?P<variant>\w+))?"
+    r"\.s(?P<seed>\d{1,19})(?:-(?P<source>\w+))?\.(?P<index>\d{1,12})"
+    r"\.(?P<tier>\w+)(?:\.(?P<variant>\w+))?"
 )
 
 
 @dataclass(frozen=True)
+class Source:
+    """A user's own building or site, which stands in for every generated one."""
+
+    path: Path
+    subject: Any
+    fingerprint: str
+
+    @classmethod
+    def read(cls, path: Path, families: Iterable[Family[Any]]) -> "Source":
+        generator, *others = {family.generator for family in families}
+        if others or generator.read is None:
+            raise BadInputError(
+                "source: choose families of the building track for a plan, or of the site track "
+                "for a site"
+            )
+        subject = generator.read(path)
+        return cls(path, subject, digest(to_json(subject, exclude={"format_version"}).decode()))
+
+
+@dataclass(frozen=True)
 class Series:
-    """The endless run of one question at one difficulty, over subjects 0, 1, 2 and on."""
+    """The run of one question at one difficulty, over subjects 0, 1, 2 and on.
+
+    It is endless, but for a source, of which only so much can be asked.
+    """
 
     family: Family[Any]
     question: Question[Any, Any]
     difficulty: Difficulty
     seed: int
     split: str = PUBLIC_SPLIT
+    source: Source | None = None
 
     def draw(self, index: int) -> "Draw | None":
         generator = self.family.generator
         subject_seed = digest(
             self.split, self.seed, generator.name, generator.version, self.difficulty, index
         )
-        subject = subject_for(generator, self.difficulty, subject_seed)
+        if self.source:
+            subject, identity = self.source.subject, self.source.fingerprint
+        else:
+            subject, identity = subject_for(generator, self.difficulty, subject_seed), subject_seed
         for attempt in range(_DRAWS_PER_SUBJECT):
             item_seed = digest(
                 subject_seed, self.family.name, self.question.name, self.family.version, attempt
             )
             given = self.question.ask(subject, self.difficulty, rng_from(item_seed))
             if given is not None:
-                cluster = f"{generator.name}-{digest(subject_seed, 'cluster')[:16]}"
+                cluster = f"{generator.name}-{digest(identity, 'cluster')[:16]}"
                 return Draw(self, index, cluster, item_seed, given)
         return None
 
     def __iter__(self) -> Iterator["Draw"]:
+        return self._until_exhausted() if self.source else self._endless()
+
+    def _until_exhausted(self) -> Iterator["Draw"]:
+        last, asked = -1, set()
+        for index in count():
+            draw = self.draw(index)
+            if draw and (given := digest(to_json(draw.given).decode())) not in asked:
+                last = index
+                asked.add(given)
+                yield draw
+            elif index - last >= _MAX_BARREN_TURNS_AT_A_SOURCE:
+                return
+
+    def _endless(self) -> Iterator["Draw"]:
         last = -1
         for index in count():
             if draw := self.draw(index):
@@ -89,9 +134,10 @@ class Draw:
             question.fields(given),
         )
         prompt = full_prompt(question.prompt(given), fields)
+        tag = f"-{series.source.fingerprint[:_TAG_CHARS]}" if series.source else ""
         origin = (
             f"{family.name}.{question.name}.v{family.version}"
-            f".{series.difficulty}.s{series.seed}.{self.index:04d}"
+            f".{series.difficulty}.s{series.seed}{tag}.{self.index:04d}"
         )
         return Item(
             id=f"{origin}.{tier}.{variant}" if variant else f"{origin}.{tier}",
@@ -114,7 +160,7 @@ class Draw:
         )
 
 
-def item_by_id(item_id: str) -> Item:
+def item_by_id(item_id: str, source_path: Path | None = None) -> Item:
     found = _ID.fullmatch(item_id.strip())
     if not found:
         raise BadInputError(
@@ -130,7 +176,15 @@ def item_by_id(item_id: str) -> Item:
             f"{family.version}; the item is still whole in the log or export that it came from"
         )
     difficulty = one_of("difficulty", found["difficulty"], question.difficulties)
-    draw = Series(family, question, difficulty, int(found["seed"])).draw(int(found["index"]))
+    source = Source.read(source_path, [family]) if source_path else None
+    if found["source"] != (source.fingerprint[:_TAG_CHARS] if source else None):
+        raise BadInputError(
+            "id: it is about a file of your own; give that file, unchanged, as --source"
+            if found["source"]
+            else "id: it is about a generated subject, so it takes no --source"
+        )
+    series = Series(family, question, difficulty, int(found["seed"]), source=source)
+    draw = series.draw(int(found["index"]))
     if draw is None:
         raise BadInputError(f"id: {question.name} is not asked about subject {found['index']}")
     variant = one_of("variant", found["variant"], question.variants) if found["variant"] else None

@@ -1,8 +1,11 @@
 """The options that tasks and commands share, and the stream of items that they select."""
 
+import logging
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import cycle, islice
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from builtbench.errors import BadInputError, one_of, whole_number
@@ -10,8 +13,8 @@ from builtbench.families.catalogue import family_names, find_family
 from builtbench.families.question import Family
 from builtbench.grading.grade import GRADING_VERSION
 from builtbench.model.item import Item
-from builtbench.model.terms import DIFFICULTIES, LEVELS, TIERS, VARIANTS, Tier, Variant
-from builtbench.pipeline import Series
+from builtbench.model.terms import DIFFICULTIES, LEVELS, TIERS, VARIANTS, Tier, Track, Variant
+from builtbench.pipeline import Draw, Series, Source
 
 T = TypeVar("T")
 
@@ -26,6 +29,7 @@ class Selection:
     tier: Tier
     variants: tuple[Variant, ...]
     series: dict[Family[Any], list[Series]]
+    source: Source | None = None
 
     @property
     def version(self) -> int:
@@ -36,11 +40,30 @@ class Selection:
     def items(self) -> Iterator[Item]:
         """Families take turns, as do the series within each, so any prefix is a fair sample."""
         draws = _in_turn([_in_turn(series) for series in self.series.values()])
+        if self.source:
+            draws = self._about(self.source, draws)
         for draw in islice(draws, self.n):
             yield draw.item(self.tier)
             for variant in self.variants:
                 if variant in draw.series.question.variants:
                     yield draw.item(self.tier, variant)
+
+    def _about(self, source: Source, draws: Iterator[Draw]) -> Iterator[Draw]:
+        """Asks nothing twice, and says so if that leaves fewer than n items."""
+        asked: dict[str, str] = {}
+        for draw in draws:
+            item = draw.item(self.tier)
+            if item.fingerprint not in asked:
+                asked[item.fingerprint] = f"{item.family}.{item.question}"
+                yield draw
+        chosen = {f"{f.name}.{one.question.name}" for f, of in self.series.items() for one in of}
+        unasked = ", ".join(sorted(chosen - set(asked.values())))
+        why = f"; it holds nothing to ask for {unasked}" if unasked else ""
+        if not asked:
+            raise BadInputError(f"{source.path}: gives no items{why}")
+        logging.getLogger(__name__).warning(
+            f"{source.path} gives {len(asked)} items, not {self.n}{why}"
+        )
 
 
 def select(
@@ -52,20 +75,23 @@ def select(
     difficulty: object = None,
     tier: object = "text",
     variants: object = None,
+    source: object = None,
+    track: Track | None = None,
 ) -> Selection:
     """Check options as a user gave them. Several values come as a list or with commas."""
     chosen_seed = whole_number("seed", seed, 0, MAX_SEED)
     chosen_tier = one_of("tier", tier, TIERS)
     levels = _some_of("level", level, LEVELS)
     difficulties = _some_of("difficulty", difficulty, DIFFICULTIES)
-    families = [find_family(name) for name in _some_of("family", family, family_names())]
+    families = [find_family(name) for name in _some_of("family", family, family_names(track))]
+    own = None if source is None else Source.read(Path(str(source)), families)
 
     series = {
         family: kept
         for family in families
         if (
             kept := [
-                one
+                replace(one, source=own)
                 for one in all_series(family, chosen_seed)
                 if one.question.level in levels
                 and one.difficulty in difficulties
@@ -86,7 +112,7 @@ def select(
     chosen_variants = (
         () if variants in (None, "none") else _some_of("variants", variants, supported)
     )
-    return Selection(whole_number("n", n, 1, MAX_ITEMS), chosen_tier, chosen_variants, series)
+    return Selection(whole_number("n", n, 1, MAX_ITEMS), chosen_tier, chosen_variants, series, own)
 
 
 def all_series(family: Family[Any], seed: int) -> list[Series]:
@@ -107,5 +133,10 @@ def _some_of(option: str, value: object, valid: Sequence[T]) -> tuple[T, ...]:
     return tuple(choice for choice in valid if choice in chosen)
 
 
-def _in_turn(endless: Sequence[Iterable[T]]) -> Iterator[T]:
-    return map(next, cycle([iter(stream) for stream in endless]))
+def _in_turn(streams: Sequence[Iterable[T]]) -> Iterator[T]:
+    waiting = deque(map(iter, streams))
+    while waiting:
+        stream = waiting.popleft()
+        for member in islice(stream, 1):
+            waiting.append(stream)
+            yield member

@@ -58,7 +58,8 @@ def _naming(item: Item, judge: Judge | None) -> Broken:
 
 def _worthless_designs(question: Question[Any, Any], item: Item, judge: Judge) -> Broken:
     designs = [field.name for field in item.fields if isinstance(field, Design)]
-    empty_or_copied: list[Any] = [[], {}, item.given, *item.given.values()]
+    shown = [value for name, value in item.given.items() if name != "witness"]
+    empty_or_copied: list[Any] = [[], {}, item.given, *shown]
     for design in (*empty_or_copied, *question.degenerate(question.load(item.given))):
         if score := grade_values(item, dict.fromkeys(designs, design), judge).score:
             yield 8, f"an empty, copied or degenerate design scores {score:.3g}: {design!r:.80}"

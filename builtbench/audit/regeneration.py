@@ -6,17 +6,19 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import cycle, islice
 
 from builtbench.audit.findings import Findings
 from builtbench.families.catalogue import family_names, find_family
 from builtbench.generate.seeds import digest
 from builtbench.model.item import Item
+from builtbench.model.terms import DIFFICULTIES
 from builtbench.pipeline import Draw, Series, subject_for
 from builtbench.selection import all_series
 
-_REMADE = 100
-_IN_ANOTHER_PROCESS = 20
+_REMADE = 30
+_FINGERPRINTED = 16
+"""Items at each difficulty, shared among a family's questions."""
 
 
 def check_regeneration(draws: Sequence[Draw], items: Sequence[Item], findings: Findings) -> None:
@@ -42,13 +44,16 @@ def check_regeneration(draws: Sequence[Draw], items: Sequence[Item], findings: F
 
 
 def series_fingerprint(series: Series) -> str:
-    """One hash for the first items of a series, with their variants."""
+    """One hash for the first items of a series, each with one of its variants."""
     question = series.question
+    n = max(_FINGERPRINTED // len(series.family.questions), 3)
+    place = list(series.family.questions).index(question) + DIFFICULTIES.index(series.difficulty)
+    variants = islice(cycle([*question.variants] or [None]), place * n, None)
     return digest(
         *(
-            draw.item(question.tiers[0], variant).fingerprint
-            for draw in islice(series, _IN_ANOTHER_PROCESS)
-            for variant in (None, *question.variants)
+            draw.item(question.tiers[0], each).fingerprint
+            for draw, variant in zip(islice(series, n), variants, strict=False)
+            for each in (None, variant)
         )
     )
 

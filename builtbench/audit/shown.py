@@ -1,9 +1,15 @@
 """Rule 1: change `given` one value at a time. Whatever moves the key must be in the prompt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import reduce
+from itertools import islice
+from operator import getitem
 from typing import Any
+
+from jinja2 import UndefinedError
+from shapely.errors import ShapelyError
 
 from builtbench.families.prompts import full_prompt
 from builtbench.families.question import Question
@@ -12,9 +18,17 @@ from builtbench.model.item import Item
 
 _VALUES_TRIED = 16
 """For each item. Over many items, every value of a large `given` has its turn."""
+_WALKS = 100
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
-_CANNOT_BE_SOLVED = (ArithmeticError, LookupError, TypeError, ValueError)
+_CANNOT_BE_SOLVED = (
+    ArithmeticError,
+    LookupError,
+    ShapelyError,
+    TypeError,
+    UndefinedError,
+    ValueError,
+)
 
 Place = tuple[str | int, ...]
 
@@ -26,21 +40,52 @@ def unshown(question: Question[Any, Any], item: Item, other: Item) -> Iterator[s
         yield "solving the stored `given` does not give the key"
         return
 
-    ungrouped = _THOUSANDS.sub("", item.prompt)
-    printed = {float(number) for number in _NUMBER.findall(f"{item.prompt} {ungrouped}")}
-    values, donors = dict(_leaves(item.given)), dict(_leaves(other.given))
-    rng = rng_from(digest("audit", item.id))
-    for place in rng.sample(list(values), min(len(values), _VALUES_TRIED)):
-        value, name = values[place], ".".join(map(str, place))
+    printed = {
+        float(number)
+        for text in (item.prompt, _THOUSANDS.sub("", item.prompt))
+        for number in _NUMBER.findall(text)
+    }
+    outcome = _outcome(question, item, given)
+    for place, value in _some_leaves(item):
+        name, in_full = ".".join(map(str, place)), not _needs_digits(value) or abs(value) in printed
         # A changed `given` need not be a possible building; one that is not tells us nothing.
         with suppress(*_CANNOT_BE_SOLVED):
-            changed = question.load(_with(item.given, place, _another(value, donors.get(place))))
-            if question.solve(changed) == item.key:
+            changed = question.load(_with(item.given, place, _another(value, _at(other, place))))
+            shows = full_prompt(question.prompt(changed), question.fields(changed)) != item.prompt
+            if (shows and in_full) or _outcome(question, item, changed) == outcome:
                 continue
-            if full_prompt(question.prompt(changed), question.fields(changed)) == item.prompt:
-                yield f"{name} moves the key, and the prompt does not change with it"
-            elif _needs_digits(value) and abs(value) not in printed:
+            if shows:
                 yield f"{name} moves the key, and the prompt does not print it in full ({value})"
+            else:
+                yield f"{name} moves the key, and the prompt does not change with it"
+
+
+def _outcome(question: Question[Any, Any], item: Item, given: Any) -> Any:
+    """A design has no one key, so it is the judge's view of the witness that must not move."""
+    if not question.judge:
+        return question.solve(given)
+    return [question.judge(given, item.key[f.name]) for f in item.fields if f.type == "design"]
+
+
+def _some_leaves(item: Item) -> Iterable[tuple[Place, Any]]:
+    """Chosen by walking down at random, so that a lone value is not lost among many corners."""
+    rng, leaves = rng_from(digest("audit", item.id)), {}
+    for _ in range(_WALKS):
+        place: Place = ()
+        value: Any = item.given
+        while isinstance(value, dict | list) and value:
+            step = rng.choice(list(value)) if isinstance(value, dict) else rng.randrange(len(value))
+            place, value = (*place, step), value[step]
+        if not isinstance(value, dict | list):
+            leaves[place] = value
+    return islice(leaves.items(), _VALUES_TRIED)
+
+
+def _at(item: Item, place: Place) -> Any:
+    try:
+        return reduce(getitem, place, item.given)  # type: ignore[arg-type]
+    except (LookupError, TypeError):
+        return None
 
 
 def _needs_digits(value: Any) -> bool:
@@ -54,14 +99,6 @@ def _another(value: Any, donor: Any) -> Any:
     if isinstance(value, bool):
         return not value
     return value + 1 if isinstance(value, int | float) else f"{value}x"
-
-
-def _leaves(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
-    if isinstance(value, dict | list):
-        for step, part in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(part, (*place, step))
-    else:
-        yield place, value
 
 
 def _with(value: Any, place: Place, leaf: Any) -> Any:

@@ -6,16 +6,32 @@ from typing import Any
 
 from builtbench.errors import BadInputError, one_of
 from builtbench.families.question import Family, Question
+from builtbench.model.terms import Track
 
 GROUP = "builtbench.families"
 
-_BUILT_IN = {
-    "lux_level": "builtbench.families.climate.lux_level:FAMILY",
+_BUILT_IN: dict[str, Track] = {
+    "site_metrics": "site",
+    "zoning_envelope": "site",
+    "site_shadow": "site",
+    "site_grading": "site",
+    "massing_design": "site",
+    "plan_topology": "building",
+    "circulation": "building",
+    "area_takeoff": "building",
+    "section": "building",
+    "layout_design": "building",
+    "lux_level": "climate",
 }
+"""Each is the `FAMILY` of the module `builtbench.families.TRACK.NAME`."""
 
 
-def family_names() -> list[str]:
-    return list(_entries())
+def family_names(track: Track | None = None) -> list[str]:
+    return [
+        name
+        for name in _entries()
+        if track is None or track == (_BUILT_IN.get(name) or find_family(name).track)
+    ]
 
 
 @cache
@@ -35,7 +51,10 @@ def find_question(family: str, name: str) -> Question[Any, Any]:
 
 @cache
 def _entries() -> dict[str, EntryPoint]:
-    entries = {name: EntryPoint(name, value, GROUP) for name, value in _BUILT_IN.items()}
+    entries = {
+        name: EntryPoint(name, f"builtbench.families.{track}.{name}:FAMILY", GROUP)
+        for name, track in _BUILT_IN.items()
+    }
     for entry in sorted(entry_points(group=GROUP), key=lambda entry: entry.name):
         if entry.name in entries:
             raise BadInputError(

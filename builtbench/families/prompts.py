@@ -1,5 +1,6 @@
 """Prompt templates, and the answer format that ends every prompt."""
 
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -20,9 +21,23 @@ def template(path: Path) -> Template:
     )
     environment.globals = {"range": range, "zip": zip}
     environment.filters["cells"] = lambda numbers: _cells(*numbers)
+    environment.filters |= {"n": number, "xy": point, "points": points}
     loaded = environment.get_template(path.name)
     loaded.globals = dict(environment.globals)  # a plain dict: it is copied on every render
     return loaded
+
+
+def number(value: float) -> str:
+    """In full, with no trailing zeros."""
+    return f"{value + 0.0:.14g}"
+
+
+def point(xy: Sequence[float]) -> str:
+    return f"({xy[0] + 0.0:.14g},{xy[1] + 0.0:.14g})"
+
+
+def points(corners: Iterable[Sequence[float]]) -> str:
+    return " ".join(map(point, corners))
 
 
 @lru_cache(maxsize=4096)

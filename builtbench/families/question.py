@@ -88,7 +88,10 @@ class Question(Generic[S, G]):
     ties: Callable[[G], Iterable[Key]] = _none
     thresholds: Callable[[G], Iterable[Threshold]] = _none
     judge: Callable[[G, Any], Sequence[Constraint]] | None = None
-    """Checks the value of a `Design` field. Raises `ValueError` if it is malformed."""
+    """Checks the value of a `Design` field. Raises `ValueError` if it is malformed.
+
+    A design that cannot be worked out from the brief is kept, unshown, in `given.witness`.
+    """
     degenerate: Callable[[G], Iterable[Any]] = _none
     """Designs that must score 0, beyond empty ones and copies of the input."""
 

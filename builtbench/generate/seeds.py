@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import blake2b
+from pathlib import Path
 from random import Random
 from typing import Generic, TypeVar
 
@@ -26,3 +27,5 @@ class Generator(Generic[S]):
     name: str
     version: int
     make: Callable[[Difficulty, Random], S]
+    read: Callable[[Path], S] | None = None
+    """Reads a user's own subject, a pydantic model, for `source`. Raises `BadInputError`."""

@@ -51,9 +51,10 @@ def list_command(as_json: bool) -> None:
 
 @click.command("show")
 @click.argument("item_id", metavar="ID")
-def show_command(item_id: str) -> None:
+@click.option("--source", type=Path, metavar="FILE", help="The plan or site that it is about.")
+def show_command(item_id: str, source: Path | None) -> None:
     """Print one item's prompt and key. ID is as in a log or an export."""
-    item = item_by_id(item_id)
+    item = item_by_id(item_id, source)
     click.echo(f"{item.id}: {item.track}, L{item.level}, {item.difficulty}\n\n{item.prompt}\n")
     click.echo(f"--- Key ---\n{json.dumps(item.key, indent=2)}")
     for tie in item.ties:
@@ -68,6 +69,7 @@ def show_command(item_id: str) -> None:
 @click.option("--level", default="all", help="Any of 1 to 5.")
 @click.option("--tier", default="text", help="text or tools.")
 @click.option("--variants", default="none", help="Restatements to follow each item, or all.")
+@click.option("--source", metavar="FILE", help="Ask about a plan or site of your own.")
 @click.option("--keys", is_flag=True, help="Add the inputs and keys, which `grade` needs.")
 @click.option("--out", required=True, type=Path, metavar="FILE", help="Or - for standard output.")
 def export_command(out: Path, keys: bool, **options: Any) -> None:

@@ -10,7 +10,7 @@ from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from builtbench_inspect.naming import in_builtbench
 from builtbench_inspect.sandbox.budget import CALLS_USED, MAX_TOOL_CALLS, NO_ANSWER
-from builtbench_inspect.sandbox.calculator import calculator
+from builtbench_inspect.sandbox.toolsets import tools_for
 from builtbench_inspect.solvers.baselines import brief_baseline
 
 _TURNS_TO_ANSWER = 2
@@ -29,8 +29,8 @@ _NOT_JSON = "The arguments of your tool call could not be read. Send them as a J
 
 @solver
 @in_builtbench
-def with_tools(max_tool_calls: int = MAX_TOOL_CALLS) -> Solver:
-    tools = [calculator()]
+def with_tools(max_tool_calls: int = MAX_TOOL_CALLS, toolset: str = "lux_level") -> Solver:
+    tools = tools_for(toolset)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         brief_baseline(state)

@@ -25,7 +25,7 @@ def assemble(name: str, *, max_tool_calls: int, **options: Any) -> Task:
     tags = _each(family.tags for family in selection.series)
     return Task(
         dataset=MemoryDataset([to_sample(item) for item in selection.items()], name=name),
-        solver=with_tools(max_tool_calls) if selection.tier == "tools" else as_text(),
+        solver=with_tools(max_tool_calls, name) if selection.tier == "tools" else as_text(),
         scorer=verify(),
         token_limit=TOKEN_LIMIT,
         working_limit=WORKING_LIMIT_S,

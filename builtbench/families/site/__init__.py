@@ -1,0 +1,1 @@
+"""The Site & Urban track."""

@@ -1,0 +1,209 @@
+"""PlanJSON: a building, storey by storey. Elements refer to one another by id.
+
+Lengths are in the plan's `units`. x runs to the right and y up the sheet, on every storey alike.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from builtbench.model.records import (
+    MAX_VERTICES,
+    XY,
+    Hand,
+    Id,
+    Length,
+    North,
+    Record,
+    Ring,
+    Size,
+    Units,
+    Unordered,
+)
+
+Use = Literal[
+    "living", "dining", "kitchen", "bedroom", "bathroom", "wc", "utility", "study", "garage",
+    "office", "open_office", "meeting", "staff", "retail",
+    "classroom", "laboratory", "library", "assembly",
+    "waiting", "consulting", "treatment",
+    "hall", "corridor", "lobby", "stair", "lift",
+    "store", "plant", "void", "other",
+]  # fmt: skip
+Kind = Literal["flat", "house", "apartments", "office", "school", "clinic", "other"]
+Minutes = Annotated[int, Field(ge=0, le=480)]
+Label = Annotated[str, Field(max_length=200)]
+
+CIRCULATION: frozenset[Use] = frozenset({"hall", "corridor", "lobby", "stair", "lift"})
+MAX_ELEMENTS = 5000
+_FEW = Field(max_length=MAX_ELEMENTS)
+
+
+class Storey(Record, frozen=True):
+    id: Id
+    name: Label = ""
+    level: Length
+    """Of the finished floor."""
+    slab: Size
+    """The depth of the floor, from its finish down to its soffit."""
+    outline: Ring | None = None
+    """The outer face of the outer walls."""
+    courtyards: Unordered[Ring] = ()
+    """Holes in the outline that are open to the sky, to the outer face of their walls."""
+
+
+class Space(Record, frozen=True):
+    """A room, a corridor or a shaft on one storey. A `void` is open to the storey below."""
+
+    id: Id
+    name: Label = ""
+    storey: Id
+    use: Use
+    outline: Ring
+    """The inner face of its walls."""
+    holes: Unordered[Ring] = ()
+    """What stands inside the outline and is no part of the space: a column, a core, a room."""
+    floor_offset: Length = 0
+    """Of its floor above the storey's level; negative where it is sunken."""
+    ceiling: Size | None = None
+    """The height of its suspended ceiling above its own floor, if it has one."""
+    dwelling: Id | None = None
+
+
+class Wall(Record, frozen=True):
+    """A straight wall, by its centre line."""
+
+    id: Id
+    storey: Id
+    start: XY
+    end: XY
+    thickness: Size
+    exterior: bool = False
+    fire_rating_min: Minutes = 0
+
+
+class Door(Record, frozen=True):
+    id: Id
+    wall: Id
+    between: tuple[Id, Id]
+    """Two spaces, or a space and "outside"."""
+    at: XY
+    """Its centre, on the wall's centre line."""
+    clear_width: Size
+    height: Size | None = None
+    opens_into: Id | None = None
+    """One of `between`. Left out for a door that slides."""
+    hinge: Hand = "left"
+    """As seen by someone who pushes it open."""
+    exit: bool = False
+    """Whether escape ends here."""
+    fire_rating_min: Minutes = 0
+
+
+class Opening(Record, frozen=True):
+    """A way between two spaces with no door: a gap in a wall, or a boundary with no wall at all."""
+
+    id: Id
+    wall: Id | None = None
+    between: tuple[Id, Id]
+    start: XY
+    end: XY
+
+
+class Window(Record, frozen=True):
+    id: Id
+    wall: Id
+    space: Id | None = None
+    at: XY
+    """Its centre, on the wall's centre line."""
+    width: Size
+    sill: Length
+    """Above the floor of its space, or the storey's level if it has no space."""
+    head: Size
+    """Measured as the sill is."""
+
+
+class Skylight(Record, frozen=True):
+    id: Id
+    space: Id | None = None
+    outline: Ring
+    """In plan."""
+
+
+class Flight(Record, frozen=True):
+    start: XY
+    """The middle of the lowest riser."""
+    end: XY
+    """The middle of the highest riser, so a flight has one going fewer than it has risers."""
+    risers: Annotated[int, Field(ge=1, le=100)]
+
+
+class Stair(Record, frozen=True):
+    """All its risers are equal. Landings are level, and join each flight to the next."""
+
+    id: Id
+    between: tuple[Id, Id]
+    """The space at its foot, then the space at its head."""
+    flights: Annotated[tuple[Flight, ...], Field(min_length=1, max_length=20)]
+    """From the bottom up."""
+    width: Size
+    enclosed: bool = False
+
+
+class Ramp(Record, frozen=True):
+    """It rises evenly along its path."""
+
+    id: Id
+    between: tuple[Id, Id]
+    """The space at its foot, then the space at its head."""
+    path: Annotated[tuple[XY, ...], Field(min_length=2, max_length=MAX_VERTICES)]
+    """Its centre line, from the bottom up."""
+    width: Size
+
+
+class Lift(Record, frozen=True):
+    id: Id
+    stops: Annotated[Unordered[Id], Field(min_length=1, max_length=200)]
+    """Its shaft's space on each storey that it serves."""
+
+
+class Dwelling(Record, frozen=True):
+    id: Id
+    name: Label = ""
+
+
+class Roof(Record, frozen=True):
+    """Flat, or falling away from a ridge on both sides. Where roofs overlap, the highest counts."""
+
+    id: Id
+    outline: Ring
+    level: Length
+    """Of the underside; along the ridge, if there is one."""
+    thickness: Size
+    """Measured vertically."""
+    ridge: tuple[XY, XY] | None = None
+    """Two points on a level line. On the outline's edge, it makes a single slope."""
+    pitch_deg: Annotated[float, Field(ge=0, le=80)] = 0
+
+
+class Plan(Record, frozen=True, title="PlanJSON"):
+    format_version: Literal[1] = 1
+    name: Label = ""
+    kind: Kind = "other"
+    units: Units
+    north_deg: North = 0
+    """True north, in degrees clockwise from the +y axis."""
+    occupancy_group: Label = ""
+    """As the building's code names it, such as B, E or R-2."""
+    sprinklered: bool = False
+    storeys: Annotated[Unordered[Storey], Field(min_length=1, max_length=200)]
+    spaces: Annotated[Unordered[Space], Field(min_length=1), _FEW]
+    walls: Annotated[Unordered[Wall], _FEW] = ()
+    doors: Annotated[Unordered[Door], _FEW] = ()
+    openings: Annotated[Unordered[Opening], _FEW] = ()
+    windows: Annotated[Unordered[Window], _FEW] = ()
+    skylights: Annotated[Unordered[Skylight], _FEW] = ()
+    stairs: Annotated[Unordered[Stair], _FEW] = ()
+    ramps: Annotated[Unordered[Ramp], _FEW] = ()
+    lifts: Annotated[Unordered[Lift], _FEW] = ()
+    dwellings: Annotated[Unordered[Dwelling], _FEW] = ()
+    roofs: Annotated[Unordered[Roof], _FEW] = ()

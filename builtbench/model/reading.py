@@ -1,0 +1,95 @@
+"""A user's plan or site file, with errors that name the element at fault."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pyjson5
+from pydantic import ValidationError
+
+from builtbench.errors import BadInputError
+from builtbench.files import read_text
+from builtbench.model.records import Record
+from builtbench.model.restating import restate
+
+R = TypeVar("R", bound=Record)
+
+MAX_BYTES = 5_000_000
+_MAX_DEPTH = 16
+_FAULTS_SHOWN = 10
+
+
+def read_record(path: Path, kind: type[R], faults: Callable[[R], Iterable[str]]) -> R:
+    """Rounded as prompts print it, so that no key rests on a digit that is not shown."""
+    data = _parsed(path)
+    if not isinstance(data, dict):
+        raise BadInputError(f"{path}: must hold one JSON object")
+    data.pop("$schema", None)
+    if isinstance(version := data.get("format_version"), int) and version > 1:
+        raise BadInputError(
+            f"{path}: format_version {version} is not one that this release reads; "
+            "upgrade builtbench"
+        )
+    try:
+        # Validated again, because rounding can take a tiny size to zero.
+        record = kind.model_validate(restate(kind.model_validate(data)).model_dump())
+    except ValidationError as error:
+        raise _refusal(path, _described(error, data)) from None
+    if found := list(islice(faults(record), _FAULTS_SHOWN + 1)):
+        raise _refusal(path, found)
+    return record
+
+
+def _parsed(path: Path) -> Any:
+    text = read_text(path, MAX_BYTES)
+    try:
+        return pyjson5.decode(text, _MAX_DEPTH)
+    except pyjson5.Json5NestingTooDeep:
+        raise BadInputError(f"{path}: nested more than {_MAX_DEPTH} deep") from None
+    except pyjson5.Json5DecoderException as error:
+        near = re.search(r"near (\d+)", str(error.message))
+        line = text.count("\n", 0, int(near[1])) + 1 if near else 1
+        cause = re.sub(r"U\+(\w+)", lambda code: repr(chr(int(code[1], 16))), str(error.message))
+        cause = re.sub(r" near \d+|\bb(?=')", "", cause)
+        raise BadInputError(f"{path}, line {line}: not JSON: {cause}") from None
+
+
+def _described(error: ValidationError, data: Any) -> list[str]:
+    """Pydantic also reports a list as too short when its only member is at fault."""
+    problems = error.errors(include_url=False)
+    parents = {problem["loc"][:n] for problem in problems for n in range(len(problem["loc"]))}
+    return [
+        f"{_place(problem['loc'], data)}: {_cause(problem['type'], problem['msg'])}"
+        for problem in problems
+        if problem["loc"] not in parents
+    ]
+
+
+def _cause(kind: str, message: str) -> str:
+    return {
+        "extra_forbidden": "no such field",
+        "string_pattern_mismatch": "an id starts with a letter, and has up to 40 letters, digits "
+        "or . _ - /",
+    }.get(kind, message.replace("Tuple", "List").replace("tuple", "list"))
+
+
+def _place(steps: tuple[int | str, ...], data: Any) -> str:
+    """Such as `doors[D4].clear_width`, where the element has an id."""
+    place = ""
+    for step in steps:
+        try:
+            data = data[step]
+        except (LookupError, TypeError):
+            data = None
+        if isinstance(step, int):
+            place += f"[{(data.get('id', step) if isinstance(data, dict) else step)!s:.40}]"
+        else:
+            place += f".{step:.40}"
+    return "".join(char if char.isprintable() else "?" for char in place.lstrip("."))
+
+
+def _refusal(path: Path, faults: list[str]) -> BadInputError:
+    lines = [f"{path}: {fault}" for fault in faults[:_FAULTS_SHOWN]]
+    return BadInputError("\n".join([*lines, *(["and more"] if faults[_FAULTS_SHOWN:] else [])]))
