@@ -1,0 +1,103 @@
+"""Shadows of flat-topped blocks with vertical sides, under a sun that is a point.
+
+Lengths are in metres and angles in degrees. Azimuths run clockwise from true north, and
+`north_deg` is true north clockwise from the drawing's +y axis. A block reaches down to whatever
+its shadow falls on.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+from shapely.geometry.base import BaseGeometry
+
+Corners = Sequence[Sequence[float]]
+
+_SLIVER_M2 = 1e-9
+
+
+class Prism(NamedTuple):
+    footprint: Corners
+    """A simple polygon, convex or not, in either direction."""
+    top_m: float
+    """The level of the roof, on the same datum as the plane or point that it shades."""
+
+
+def shadow_offset(
+    rise_m: float, altitude_deg: float, azimuth_deg: float, north_deg: float
+) -> tuple[float, float]:
+    """In plan, from a point to its shadow on a level plane `rise_m` below it."""
+    if altitude_deg <= 0:
+        raise ValueError("the sun is not above the horizon")
+    length_m = rise_m / math.tan(math.radians(altitude_deg))
+    bearing = math.radians(azimuth_deg + north_deg)
+    return -length_m * math.sin(bearing), -length_m * math.cos(bearing)
+
+
+def shadow(
+    prism: Prism, altitude_deg: float, azimuth_deg: float, north_deg: float, level_m: float = 0
+) -> BaseGeometry:
+    """What the block hides from the sun on the plane at `level_m`, its own footprint included.
+
+    It is empty where the block does not rise above the plane.
+    """
+    if prism.top_m <= level_m:
+        return shapely.Polygon()
+    offset = np.array(shadow_offset(prism.top_m - level_m, altitude_deg, azimuth_deg, north_deg))
+    starts, ends = _edges(prism.footprint)
+    footprint = shapely.Polygon(starts)
+    if footprint.convex_hull.area - footprint.area < _SLIVER_M2:
+        return shapely.LineString(np.vstack([starts, starts + offset])).convex_hull
+    # The footprint, and the strip swept by each wall that faces away from the sun.
+    swept_m2 = _cross(offset, ends - starts) * np.sign(_cross(starts, ends).sum())
+    strips = np.stack([starts, ends, ends + offset, starts + offset], axis=1)
+    return shapely.union_all([footprint, *map(shapely.Polygon, strips[swept_m2 > _SLIVER_M2])])
+
+
+def distances_to(
+    footprint: Corners, point: Sequence[float], bearing_deg: ArrayLike
+) -> NDArray[np.float64]:
+    """In plan, from a point to the first wall met on each bearing; infinite where none is.
+
+    Bearings are clockwise from the +y axis.
+    """
+    starts, ends = _edges(np.asarray(footprint, dtype=float) - point[:2])
+    bearing = np.radians(np.atleast_1d(bearing_deg))[:, None]
+    ray = np.stack([np.sin(bearing), np.cos(bearing)], axis=-1)
+    before, after = _cross(ray, starts), _cross(ray, ends)
+    crossed = (before * after <= 0) & (before != after)
+    along = _cross(starts, ends) / np.where(crossed, after - before, 1)
+    nearest: NDArray[np.float64] = np.where(crossed & (along > 0), along, np.inf).min(axis=1)
+    return nearest
+
+
+def shaded_by(
+    prisms: Sequence[Prism],
+    point: Sequence[float],
+    altitude_deg: ArrayLike,
+    azimuth_deg: ArrayLike,
+    north_deg: float,
+) -> NDArray[np.bool_]:
+    """Whether each block (rows) hides the sun from `point`, (x, y, level), at each time (columns).
+
+    The point lies outside every footprint. No block hides a sun that is below the horizon.
+    """
+    slope = np.tan(np.radians(np.atleast_1d(altitude_deg)))
+    bearing_deg = np.asarray(azimuth_deg) + north_deg
+    hidden = np.zeros((len(prisms), len(slope)), dtype=bool)
+    for row, prism in zip(hidden, prisms, strict=True):
+        skyline = (prism.top_m - point[2]) / distances_to(prism.footprint, point, bearing_deg)
+        row[:] = (slope > 0) & (slope < skyline)
+    return hidden
+
+
+def _edges(footprint: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    starts = np.asarray(footprint, dtype=float)
+    return starts, np.concatenate([starts[1:], starts[:1]])
+
+
+def _cross(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
