@@ -1,9 +1,20 @@
 """The tools that each task offers. They are the same for all its items, so they give no hint."""
 
+from collections.abc import Callable
+
 from inspect_ai.tool import Tool
 
+from builtbench.errors import one_of
 from builtbench_inspect.sandbox.calculator import calculator
+from builtbench_inspect.sandbox.geometry import geometry
+from builtbench_inspect.sandbox.sun_position import sun_position
+
+_TOOLSETS: dict[str, tuple[Callable[[], Tool], ...]] = {
+    "lux_level": (calculator,),
+    "site": (calculator, geometry, sun_position),
+    "building": (calculator, geometry, sun_position),
+}
 
 
 def tools_for(task: str) -> list[Tool]:
-    return [calculator()]
+    return [make() for make in _TOOLSETS[one_of("toolset", task, _TOOLSETS)]]
