@@ -1,0 +1,151 @@
+"""From rooms on centre lines to walls with thickness, and the outlines that are left between."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from builtbench.generate.plans.sketch import Loop, Room, Span, UnfitError, area_m2, cross, dot
+
+_Side = Room | None
+"""None is outside."""
+_Edge = tuple[complex, complex, Room]
+
+_SHORTEST_FACE_M = 0.15
+
+
+@dataclass(eq=False, slots=True)
+class Piece:
+    """A straight length of wall with the same two rooms on either side all along."""
+
+    start: complex
+    end: complex
+    along: complex
+    left: _Side
+    right: _Side
+    thickness_m: float = 0
+    rating_min: int = 0
+    wall: str | None = None
+    taken: list[Span] = field(default_factory=list)
+    """By doors and windows, as distances from its start."""
+
+    @property
+    def length_m(self) -> float:
+        return abs(self.end - self.start)
+
+    @property
+    def is_exterior(self) -> bool:
+        return self.left is None or self.right is None
+
+    def beyond(self, room: _Side) -> _Side:
+        return self.right if room is self.left else self.left
+
+
+def pieces_in_line(
+    rooms: Iterable[Room], build_up: Callable[[_Side, _Side], tuple[float, int]]
+) -> list[list[Piece]]:
+    """The pieces on each straight line, in order. `build_up` gives a thickness and a fire rating."""
+    lines: dict[tuple[int, int, int], tuple[complex, list[_Edge]]] = {}
+    for room in rooms:
+        for loop in room.loops:
+            a = loop[-1]
+            for b in loop:
+                along = (b - a) / abs(b - a)
+                if along.real + along.imag * 0.0137 < 0:
+                    along = -along
+                key = (*_key(along), round(cross(along, a) * 1000 + 0.137))
+                lines.setdefault(key, (along, []))[1].append((a, b, room))
+                a = b
+    found = [pieces for along, edges in lines.values() if (pieces := _pieces(along, edges))]
+    for pieces in found:
+        for run in _runs(pieces):
+            build_ups = [build_up(piece.left, piece.right) for piece in run]
+            thickness_m = max(build_ups)[0]
+            for piece, (_, rating_min) in zip(run, build_ups, strict=True):
+                piece.thickness_m, piece.rating_min = thickness_m, rating_min
+    return found
+
+
+def faces(lines: list[list[Piece]]) -> dict[_Side, list[Loop]]:
+    """Each room's loops to the face of its walls, the largest first."""
+    leaving: dict[_Side, dict[tuple[int, int], tuple[complex, complex, complex]]] = defaultdict(
+        dict
+    )
+    for pieces in lines:
+        for piece in pieces:
+            inward = piece.along * 0.5j * piece.thickness_m
+            for room, a, b, along, shift in (
+                (piece.left, piece.start, piece.end, piece.along, inward),
+                (piece.right, piece.end, piece.start, -piece.along, -inward),
+            ):
+                if leaving[room].setdefault(_key(a), step := (b, along, a + shift)) is not step:
+                    raise UnfitError  # A room touches itself at a corner.
+    return {
+        room: sorted(_loops(steps), key=lambda loop: -abs(area_m2(loop)))
+        for room, steps in leaving.items()
+    }
+
+
+def _key(point: complex) -> tuple[int, int]:
+    """To the millimetre. The odd offset keeps round figures away from a rounding boundary."""
+    return round(point.real * 1000 + 0.137), round(point.imag * 1000 + 0.137)
+
+
+def _pieces(along: complex, edges: list[_Edge]) -> list[Piece]:
+    """Edges of one room that run both ways over a length cancel, so its loops merge."""
+    points: dict[int, complex] = {}
+    changes: dict[int, list[tuple[Room, int]]] = defaultdict(list)
+    for a, b, room in edges:
+        for point, change in ((a, 1), (b, -1)):
+            station = round(dot(point, along) * 1000 + 0.137)
+            points[station] = point
+            changes[station].append((room, change))
+
+    pieces: list[Piece] = []
+    cover: dict[Room, int] = {}
+    sides: tuple[_Side, _Side] = (None, None)
+    start = 0j
+    for station in sorted(points):
+        for room, change in changes[station]:
+            if total := cover.pop(room, 0) + change:
+                cover[room] = total
+        by_side = {total: room for room, total in cover.items()}
+        if len(by_side) < len(cover) or by_side.keys() - {1, -1}:
+            raise UnfitError  # Two rooms overlap.
+        if (now := (by_side.get(1), by_side.get(-1))) != sides:
+            if sides != (None, None):
+                pieces.append(Piece(start, points[station], along, *sides))
+            sides, start = now, points[station]
+    return pieces
+
+
+def _runs(pieces: list[Piece]) -> Iterator[list[Piece]]:
+    """Pieces that make one face of a room, which must therefore be equally thick."""
+    run = [pieces[0]]
+    for piece in pieces[1:]:
+        last = run[-1]
+        if last.end != piece.start or (
+            last.left is not piece.left and last.right is not piece.right
+        ):
+            yield run
+            run = []
+        run.append(piece)
+    yield run
+
+
+def _loops(steps: dict[tuple[int, int], tuple[complex, complex, complex]]) -> Iterator[Loop]:
+    while steps:
+        key, sides = next(iter(steps)), []
+        while key in steps:
+            end, along, on_face = steps.pop(key)
+            sides.append((along, on_face))
+            key = _key(end)
+        corners, directions = [], []
+        for place, (along, on_face) in enumerate(sides):
+            before, on_before = sides[place - 1]
+            if abs(turn := cross(before, along)) > 1e-6:
+                corners.append(on_before + before * cross(on_face - on_before, along) / turn)
+                directions.append(before)
+        for place, corner in enumerate(corners):
+            if dot(corner - corners[place - 1], directions[place]) < _SHORTEST_FACE_M:
+                raise UnfitError
+        yield corners
