@@ -21,7 +21,7 @@ class Plot:
     footprint: tuple[Point, ...]
     """Its first two corners are the ends of the wall that faces the parcel."""
     garden: tuple[Point, ...] = ()
-    most_storeys: int = 4
+    most_storeys: int = 3
 
 
 def plots_round(site: Site, difficulty: Difficulty, rng: Random) -> list[Plot]:
@@ -80,7 +80,7 @@ def _next_door(side: Frame, rng: Random) -> Iterator[Plot]:
         yield Plot(
             frame.rectangle((front, back), (gap, gap + width)),
             frame.rectangle((back + 0.5, back + garden), (1, gap + width)) if garden > 4 else (),
-            most_storeys=4 if garden > 7 else 2,
+            most_storeys=3 if garden > 7 else 2,
         )
 
 

@@ -12,7 +12,8 @@ _STEP_M = {"easy": 1, "medium": 0.5, "hard": 0.5, "expert": 0.5}
 _WIDTH_M = {"easy": (18, 38), "medium": (24, 44), "hard": (32, 52), "expert": (38, 60)}
 _DEPTH_M = {"easy": (28, 50), "medium": (32, 54), "hard": (38, 60), "expert": (44, 66)}
 _EASEMENTS = {"easy": (0, 0, 1), "medium": (0, 1), "hard": (1,), "expert": (1, 2)}
-_STREET_BEYOND_M = 30
+_STREET_BEYOND_M = 40
+_CROSS_STREETS = 0.5
 
 
 class _Line(NamedTuple):
@@ -127,9 +128,12 @@ def _with_streets(lot: _Lot, rng: Random) -> Site:
     count = len(lot)
     ends = [line.start for line in (*lot[1:], lot[0])]
     on_streets = [n for n, line in enumerate(lot) if line.kind in ("front", "flank")]
-    names = dict(zip(on_streets, rng.sample(("ST1", "ST2", "ST3"), len(on_streets)), strict=True))
+    crossed = rng.random() < _CROSS_STREETS
+    unused = [f"ST{n + 1}" for n in range(len(on_streets) + crossed)]
+    rng.shuffle(unused)
+    streets = [_cross_street(unused.pop(), lot, rng)] if crossed else []
+    names = dict(zip(on_streets, unused, strict=True))
     main_m = rng.choice((14, 15, 16, 18, 20))
-    streets = []
     for place, name in names.items():
         width_m = rng.choice((9, 10, 12)) if place else main_m
         frame = Frame.left_of(lot[place].start, ends[place])
@@ -146,22 +150,45 @@ def _with_streets(lot: _Lot, rng: Random) -> Site:
     return Site(units="m", parcel=parcel, streets=tuple(sorted(streets, key=lambda s: s.id)))
 
 
+def _cross_street(name: str, lot: _Lot, rng: Random) -> Street:
+    """One lot away, so that the number of streets does not tell what kind of lot this is."""
+    xs, ys = zip(*(line.start for line in lot), strict=True)
+    width_m = rng.choice((9, 10, 12))
+    x = round(min(xs)) - rng.randint(21, 26) - width_m / 2
+    ends = ((x, -_STREET_BEYOND_M), (x, round(max(ys)) + _STREET_BEYOND_M))
+    return Street(id=name, centre_line=ends, width=width_m)
+
+
 def easements_on(site: Site, difficulty: Difficulty, rng: Random) -> tuple[Easement, ...]:
     """Strips along the lot's longer inner boundaries, wide enough to reach past a setback."""
-    frames = [(edge, Frame.left_of(edge.start, end)) for edge, end in site.lot_lines]
+    frames = [Frame.left_of(edge.start, end) for edge, end in site.lot_lines]
     long = [
-        (edge, frame)
-        for edge, frame in frames
-        if not edge.street and frame.length_m > 16 and not _is_on_a_pole(site, frame)
+        place
+        for place, frame in enumerate(frames)
+        if not site.parcel[place].street and frame.length_m > 16 and not _is_on_a_pole(site, frame)
     ]
     chosen = rng.sample(long, min(rng.choice(_EASEMENTS[difficulty]), len(long)))
     easements = []
-    for number, (edge, frame) in enumerate(chosen, start=1):
-        purpose: Purpose = "drainage" if edge.kind == "rear" else rng.choice(("access", "utility"))
-        width_m = rng.choice((6, 7, 8) if edge.kind == "rear" else (4, 5, 6))
-        outline = frame.rectangle((0, frame.length_m), (0, width_m))
+    for number, place in enumerate(chosen, start=1):
+        frame, at_the_rear = frames[place], site.parcel[place].kind == "rear"
+        purpose: Purpose = "drainage" if at_the_rear else rng.choice(("access", "utility"))
+        width_m = rng.choice((6, 7, 8) if at_the_rear else (4, 5, 6))
+        before, after = frames[place - 1], frames[(place + 1) % len(frames)]
+        outline = (
+            frame.origin,
+            after.origin,
+            frame.at(frame.length_m + width_m * _lean(frame, after), width_m),
+            frame.at(width_m * _lean(frame, before), width_m),
+        )
         easements.append(Easement(id=f"EA{number}", purpose=purpose, outline=outline))
     return tuple(easements)
+
+
+def _lean(strip: Frame, end: Frame) -> float:
+    """A strip ends on the line of the next edge, or squarely where that edge only bends away."""
+    along = end.along[0] * strip.along[0] + end.along[1] * strip.along[1]
+    off = end.along[0] * strip.off[0] + end.along[1] * strip.off[1]
+    return along / off if abs(off) > abs(along) else 0
 
 
 def _is_on_a_pole(site: Site, frame: Frame) -> bool:
