@@ -1,0 +1,393 @@
+"""What zoning lets be built: the footprint, the largest floor area, and the rule that binds it."""
+
+import math
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import shapely
+
+from builtbench.engines.zoning import KINDS, Capacity, Lot, at_ground, capacity, lot_of
+from builtbench.families.prompts import template
+from builtbench.families.question import Family, Question, Threshold, WrongMethod
+from builtbench.families.site import zoning_relaxation as relaxation
+from builtbench.families.site.site_text import site_text, trimmed, with_notes
+from builtbench.families.site.zoning_text import height_thresholds, zoning_text
+from builtbench.families.variants import drawing_variants
+from builtbench.fields.measures import Number
+from builtbench.fields.names import Element, Verdict
+from builtbench.generate.sites import SITES
+from builtbench.generate.sites.frames import to_step
+from builtbench.generate.sites.zones import (
+    draw_setbacks,
+    draw_zoning,
+    kinds_among,
+    street_kinds,
+    with_sky_plane,
+    with_step_back,
+)
+from builtbench.model.records import Record
+from builtbench.model.restating import in_metres, restate
+from builtbench.model.site import Site
+from builtbench.model.terms import Difficulty, Key
+from builtbench.model.zoning import Setbacks, Zoning
+
+TOLERANCE = 0.01
+_SMALLEST_STOREY_M2 = 60
+_CLEAR = 0.04
+"""How far apart, as a share, two limits are kept, so that it is plain which one binds."""
+_FAR_BINDS = 0.45
+_STEPPED_STOREYS = {"easy": (4, 5), "medium": (4, 6), "hard": (5, 7), "expert": (6, 9)}
+
+
+class SetBack(Record, frozen=True):
+    site: Site
+    setbacks: Setbacks
+
+
+class Zoned(Record, frozen=True):
+    site: Site
+    zoning: Zoning
+
+
+def _shown(site: Site) -> Site:
+    """In metres, as rules are drawn."""
+    site = trimmed(site, "easements")
+    return site if site.units == "m" else restate(site, units="m")
+
+
+def _area(name: str, meaning: str, tolerance: float = TOLERANCE, weight: float = 1) -> Number:
+    return Number(name=name, meaning=meaning, unit="m²", relative=tolerance, weight=weight)
+
+
+def _question(name: str, **declared: Any) -> Question[Site, Any]:
+    def prompt(given: SetBack | Zoned | relaxation.Relaxable) -> str:
+        rules = given.setbacks if isinstance(given, SetBack) else given.zoning
+        return template(Path(__file__).with_suffix(".md.jinja")).render(
+            question=name,
+            given=given,
+            site=site_text(given.site, "kinds", "easements"),
+            rules=zoning_text(given.site, rules),
+        )
+
+    variants = drawing_variants(with_notes)
+    return Question(name=name, prompt=prompt, variants=variants, left_out={}, **declared)
+
+
+def _buildable_m2(given: SetBack) -> float:
+    given = in_metres(given)
+    return lot_of(given.site).buildable(at_ground(given.setbacks)).area
+
+
+def _ask_footprint(site: Site, difficulty: Difficulty, rng: Random) -> SetBack | None:
+    given = SetBack(site=_shown(site), setbacks=draw_setbacks(difficulty, rng))
+    return given if _buildable_m2(given) > _SMALLEST_STOREY_M2 * (1 + _CLEAR) else None
+
+
+def _one_setback_all_round(given: SetBack) -> float:
+    return lot_of(given.site).buildable(dict.fromkeys(KINDS, given.setbacks.side)).area
+
+
+def _strips_subtracted(given: SetBack) -> float:
+    lot, clearances = lot_of(given.site), at_ground(given.setbacks)
+    strips_m2 = sum(edges.length * clearances[kind] for kind, edges in lot.edges.items())
+    return float(lot.area_m2 - strips_m2 - sum(easement.area for easement in lot.easements))
+
+
+def _easements_ignored(given: SetBack) -> float | None:
+    if not given.site.easements:
+        return None
+    return Lot(trimmed(given.site)).buildable(at_ground(given.setbacks)).area
+
+
+def _edges_extended(given: SetBack) -> float | None:
+    """It differs only where the parcel is concave."""
+    lot, clearances = lot_of(given.site), at_ground(given.setbacks)
+    if lot.parcel.convex_hull.area < lot.area_m2 * (1 + _CLEAR):
+        return None
+    land, reach_m = lot.buildable(clearances), lot.parcel.length
+    inward = 1 if shapely.is_ccw(lot.parcel.exterior) else -1
+    for edge, end in given.site.lot_lines:
+        (x, y), length_m = edge.start, math.dist(edge.start, end)
+        ux, uy, near_m = (end[0] - x) / length_m, (end[1] - y) / length_m, clearances[edge.kind]
+        beyond = ((-reach_m, near_m), (reach_m, near_m), (reach_m, reach_m), (-reach_m, reach_m))
+        half = [(x + a * ux - inward * b * uy, y + a * uy + inward * b * ux) for a, b in beyond]
+        land = land.intersection(shapely.polygons(half))
+    return land.area
+
+
+def _wrong_footprint(
+    name: str, description: str, area_m2: Callable[[SetBack], float | None]
+) -> WrongMethod[SetBack]:
+    def solve(given: SetBack) -> Key | None:
+        found_m2 = area_m2(in_metres(given))
+        return None if found_m2 is None else {"buildable_m2": found_m2}
+
+    return WrongMethod(name=name, description=description, solve=solve, affects=("buildable_m2",))
+
+
+FOOTPRINT = _question(
+    "buildable_footprint",
+    summary="The land left to build on, inside per-edge setbacks and off easements",
+    level=3,
+    chance=0.05,
+    given_type=SetBack,
+    ask=_ask_footprint,
+    solve=lambda given: {"buildable_m2": _buildable_m2(given)},
+    fields=lambda given: (_area("buildable_m2", "the buildable area"),),
+    faults=lambda given: ["no room to build"] if _buildable_m2(given) < _SMALLEST_STOREY_M2 else [],
+    wrong_methods=[
+        _wrong_footprint(
+            "one_setback", "the side setback is used for every edge", _one_setback_all_round
+        ),
+        _wrong_footprint(
+            "strips_subtracted",
+            "each edge's length times its setback is subtracted, so overlaps count twice",
+            _strips_subtracted,
+        ),
+        _wrong_footprint("easements_ignored", "easements are built on", _easements_ignored),
+        _wrong_footprint(
+            "edges_extended",
+            "each setback line is extended across the whole of a concave parcel",
+            _edges_extended,
+        ),
+    ],
+)
+
+
+def _capacity(given: Zoned, **changes: Any) -> Capacity:
+    given = in_metres(given)
+    return capacity(given.site, given.zoning.model_copy(update=changes))
+
+
+def _cramped(given: Zoned | relaxation.Relaxable) -> Iterator[str]:
+    given = in_metres(given)
+    if min(capacity(given.site, given.zoning).plates_m2) < _SMALLEST_STOREY_M2:
+        yield "a storey is too small to build"
+
+
+def _has_room(found: Capacity) -> bool:
+    return min(found.plates_m2) > _SMALLEST_STOREY_M2 * (1 + _CLEAR)
+
+
+def _apart(a: float, b: float) -> bool:
+    return abs(a - b) > _CLEAR * max(a, b)
+
+
+def _near(binds: bool, rng: Random) -> float:
+    """A limit, as a share of what it is compared with: too near for a glance to tell."""
+    return rng.uniform(0.75, 0.92) if binds else rng.uniform(1.08, 1.25)
+
+
+def _ask_largest(site: Site, difficulty: Difficulty, rng: Random) -> Zoned | None:
+    site, zoning = _shown(site), draw_zoning(difficulty, rng)
+    free, parcel_m2 = capacity(site, zoning), lot_of(site).area_m2
+    share = free.buildable_m2[0] / parcel_m2
+    coverage = to_step(100 * share * _near(rng.random() < 0.5, rng), 1)
+    stacked = min(share, coverage / 100) * len(free.buildable_m2)
+    far = to_step(stacked * _near(rng.random() < _FAR_BINDS, rng), 0.05)
+    if not (10 <= coverage <= 95 and far and _apart(coverage / 100, share)):
+        return None
+    zoning = zoning.model_copy(update={"coverage_percent": coverage, "far": far})
+    given = Zoned(site=site, zoning=zoning)
+    return given if _apart(far, stacked) and _has_room(_capacity(given)) else None
+
+
+def _largest(found: Capacity) -> Key:
+    by_coverage = found.coverage_limit_m2 < found.buildable_m2[0]
+    return {
+        "footprint_m2": found.plates_m2[0],
+        "footprint_limit": "coverage" if by_coverage else "setbacks",
+        "storeys": len(found.plates_m2),
+        "floor_area_m2": found.floor_area_m2,
+        "far_binds": found.far_limit_m2 < sum(found.plates_m2),
+    }
+
+
+def _largest_thresholds(given: Zoned) -> Iterator[Threshold]:
+    found = _capacity(given)
+    for name, measured, limit in (
+        ("the buildable area", found.buildable_m2[0], found.coverage_limit_m2),
+        ("footprint times storeys", sum(found.plates_m2), found.far_limit_m2),
+    ):
+        yield Threshold(name, measured, limit, TOLERANCE * measured)
+    yield from height_thresholds(in_metres(given).zoning)
+
+
+def _coverage_times_storeys(given: Zoned) -> Key:
+    found = _capacity(given)
+    footprint_m2, storeys = found.coverage_limit_m2, len(found.plates_m2)
+    return _largest(Capacity((math.inf,) * storeys, footprint_m2, math.inf))
+
+
+def _a_storey_more(given: Zoned) -> Key:
+    zoning = in_metres(given).zoning
+    return _largest(_capacity(given, height=zoning.height + zoning.upper_storey))
+
+
+_LARGEST_FIELDS = (
+    _area("footprint_m2", "the largest footprint, leaving the FAR aside"),
+    Element(
+        name="footprint_limit",
+        meaning="what limits that footprint (count any easement with the setbacks)",
+        options=("setbacks", "coverage"),
+        needs=("footprint_m2",),
+    ),
+    Number(name="storeys", meaning="the most storeys that the height limit allows", weight=0.5),
+    _area("floor_area_m2", "the largest floor area that all the rules allow", weight=2),
+    Verdict(
+        name="far_binds",
+        meaning="whether the FAR holds the floor area below that footprint times those storeys",
+        needs=("floor_area_m2", "footprint_m2", "storeys"),
+    ),
+)
+
+LARGEST = _question(
+    "largest_floor_area",
+    summary="The largest floor area, and whether setbacks, coverage, height or FAR bind it",
+    level=3,
+    chance=0.08,
+    given_type=Zoned,
+    ask=_ask_largest,
+    solve=lambda given: _largest(_capacity(given)),
+    fields=lambda given: _LARGEST_FIELDS,
+    faults=_cramped,
+    thresholds=_largest_thresholds,
+    wrong_methods=[
+        WrongMethod(
+            name="far_only",
+            description="the floor area is taken as the FAR times the parcel's area",
+            solve=lambda given: {"floor_area_m2": _capacity(given).far_limit_m2, "far_binds": True},
+            affects=("floor_area_m2", "far_binds"),
+        ),
+        WrongMethod(
+            name="coverage_times_storeys",
+            description="the coverage limit is multiplied by the storeys, and nothing else checked",
+            solve=_coverage_times_storeys,
+            affects=("floor_area_m2", "far_binds"),
+        ),
+        WrongMethod(
+            name="envelope_filled",
+            description="the setbacks are filled to the height limit, whatever coverage and FAR say",
+            solve=lambda given: _largest(_capacity(given, coverage_percent=None, far=None)),
+            affects=("floor_area_m2", "far_binds"),
+        ),
+        WrongMethod(
+            name="storeys_rounded_up",
+            description="a part of a storey is counted as a whole one",
+            solve=_a_storey_more,
+            affects=("storeys",),
+        ),
+    ],
+)
+
+
+def _ask_stepped(site: Site, difficulty: Difficulty, rng: Random) -> Zoned | None:
+    site = _shown(site)
+    zoning = draw_zoning(difficulty, rng, rng.randint(*_STEPPED_STOREYS[difficulty]))
+    streets, inner = street_kinds(site), kinds_among(site, "side", "rear")
+    if difficulty in ("easy", "medium"):
+        zoning = rng.choice((with_step_back, with_sky_plane))(zoning, streets, rng)
+    else:
+        zoning = with_step_back(with_sky_plane(zoning, streets, rng), inner[:1], rng)
+    if difficulty == "expert":
+        zoning = with_sky_plane(zoning, inner[1:], rng)
+        share = capacity(site, zoning).buildable_m2[0] / lot_of(site).area_m2
+        coverage = max(to_step(100 * share * rng.uniform(0.8, 0.95), 1), 1)
+        zoning = zoning.model_copy(update={"coverage_percent": coverage})
+    found = capacity(site, zoning)
+    steps_in = found.plates_m2[-1] < found.plates_m2[0] * (1 - 2 * _CLEAR)
+    return Zoned(site=site, zoning=zoning) if steps_in and _has_room(found) else None
+
+
+def _stepped(found: Capacity) -> Key:
+    return {"floor_area_m2": found.floor_area_m2, "top_storey_m2": found.plates_m2[-1]}
+
+
+def _plane_at_the_floor(given: Zoned) -> Key | None:
+    """Testing an upper storey at its floor is the same as raising the plane by a storey."""
+    zoning = in_metres(given).zoning
+    raised = tuple(
+        plane.model_copy(update={"start": plane.start + zoning.upper_storey})
+        for plane in zoning.sky_planes
+    )
+    return _stepped(_capacity(given, sky_planes=raised)) if raised else None
+
+
+def _step_back_by_the_floor(given: Zoned) -> Key | None:
+    zoning = in_metres(given).zoning
+    raised = tuple(
+        step.model_copy(update={"above": step.above + zoning.upper_storey})
+        for step in zoning.step_backs
+    )
+    return _stepped(_capacity(given, step_backs=raised)) if raised else None
+
+
+_STEPPED_FIELDS = (
+    _area("floor_area_m2", "the floor area of all the storeys", weight=2),
+    _area("top_storey_m2", "the area of the top storey", tolerance=2 * TOLERANCE),
+)
+
+STEPPED = _question(
+    "stepped_envelope",
+    summary="The floor area under step-backs and sky-exposure planes",
+    level=4,
+    chance=0.06,
+    given_type=Zoned,
+    ask=_ask_stepped,
+    solve=lambda given: _stepped(_capacity(given)),
+    fields=lambda given: _STEPPED_FIELDS,
+    faults=_cramped,
+    thresholds=lambda given: height_thresholds(in_metres(given).zoning),
+    wrong_methods=[
+        WrongMethod(
+            name="straight_up",
+            description="the ground floor is carried straight up to the height limit",
+            solve=lambda given: _stepped(_capacity(given, step_backs=(), sky_planes=())),
+            affects=("floor_area_m2", "top_storey_m2"),
+        ),
+        WrongMethod(
+            name="plane_at_the_floor",
+            description="each storey is held to the sky-exposure plane at its floor, not its top",
+            solve=_plane_at_the_floor,
+            affects=("floor_area_m2", "top_storey_m2"),
+        ),
+        WrongMethod(
+            name="step_back_by_the_floor",
+            description="a storey steps back only if its floor, not its top, is above the height",
+            solve=_step_back_by_the_floor,
+            affects=("floor_area_m2",),
+        ),
+    ],
+)
+
+RELAXATION = _question(
+    "best_relaxation",
+    summary="Which single relaxation of the rules gains most floor area",
+    level=4,
+    chance=0.04,
+    given_type=relaxation.Relaxable,
+    ask=lambda site, difficulty, rng: relaxation.ask(_shown(site), difficulty, rng),
+    solve=relaxation.solve,
+    fields=lambda given: (
+        Element(
+            name="best",
+            meaning="the relaxation that allows the largest floor area",
+            options=tuple(option.id for option in given.options),
+            needs=("floor_area_m2",),
+        ),
+        _area("floor_area_m2", "the largest floor area with that relaxation, in all"),
+    ),
+    faults=_cramped,
+    thresholds=lambda given: relaxation.thresholds(given, TOLERANCE),
+    wrong_methods=relaxation.WRONG_METHODS,
+)
+
+FAMILY = Family(
+    name="zoning_envelope",
+    track="site",
+    version=1,
+    generator=SITES,
+    questions=[FOOTPRINT, LARGEST, STEPPED, RELAXATION],
+)
