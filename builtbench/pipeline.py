@@ -1,7 +1,7 @@
 """Seed to subject to `given` to key and prompt: how one item is made."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -85,7 +85,7 @@ class Series:
         return None
 
     def __iter__(self) -> Iterator["Draw"]:
-        return self._until_exhausted() if self.source else self._endless()
+        return self._until_exhausted() if self.source else one_per_subject([self])
 
     def _until_exhausted(self) -> Iterator["Draw"]:
         last, asked = -1, set()
@@ -97,18 +97,6 @@ class Series:
                 yield draw
             elif index - last >= _MAX_BARREN_TURNS_AT_A_SOURCE:
                 return
-
-    def _endless(self) -> Iterator["Draw"]:
-        last = -1
-        for index in count():
-            if draw := self.draw(index):
-                last = index
-                yield draw
-            elif index - last >= _MAX_BARREN_SUBJECTS:
-                raise RuntimeError(
-                    f"{self.family.name}.{self.question.name} found nothing to ask about "
-                    f"{_MAX_BARREN_SUBJECTS} {self.difficulty} subjects in a row"
-                )
 
 
 @dataclass(frozen=True)
@@ -158,6 +146,26 @@ class Draw:
             ties=ties,
             wrong=tuple(_wrong_answers(question, given, key)),
         )
+
+
+def one_per_subject(series: Sequence[Series]) -> Iterator[Draw]:
+    """For subjects 0, 1, 2 and on: the least asked of these questions that applies, if any does.
+
+    So every family asks about the same buildings, and about as many as it has items.
+    """
+    asked, last = dict.fromkeys(range(len(series)), 0), -1
+    for index in count():
+        for place in sorted(asked, key=asked.__getitem__):
+            if draw := series[place].draw(index):
+                asked[place], last = asked[place] + 1, index
+                yield draw
+                break
+        if index - last >= _MAX_BARREN_SUBJECTS:
+            first = series[0]
+            raise RuntimeError(
+                f"{first.family.name}.{first.question.name} found nothing to ask about "
+                f"{_MAX_BARREN_SUBJECTS} {first.difficulty} subjects in a row"
+            )
 
 
 def item_by_id(item_id: str, source_path: Path | None = None) -> Item:

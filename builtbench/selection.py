@@ -14,7 +14,7 @@ from builtbench.families.question import Family
 from builtbench.grading.grade import GRADING_VERSION
 from builtbench.model.item import Item
 from builtbench.model.terms import DIFFICULTIES, LEVELS, TIERS, VARIANTS, Tier, Track, Variant
-from builtbench.pipeline import Draw, Series, Source
+from builtbench.pipeline import Draw, Series, Source, one_per_subject
 
 T = TypeVar("T")
 
@@ -38,10 +38,11 @@ class Selection:
         return GRADING_VERSION + sum(version - 1 for version in versions)
 
     def items(self) -> Iterator[Item]:
-        """Families take turns, as do the series within each, so any prefix is a fair sample."""
-        draws = _in_turn([_in_turn(series) for series in self.series.values()])
+        """Families, difficulties and questions all take turns, so any prefix is a fair sample."""
         if self.source:
-            draws = self._about(self.source, draws)
+            draws = self._about(self.source, _in_turn(list(map(_in_turn, self.series.values()))))
+        else:
+            draws = _in_turn([_in_turn(_by_difficulty(series)) for series in self.series.values()])
         for draw in islice(draws, self.n):
             yield draw.item(self.tier)
             for variant in self.variants:
@@ -116,13 +117,22 @@ def select(
 
 
 def all_series(family: Family[Any], seed: int) -> list[Series]:
-    """Ordered so that both the question and the difficulty change from one to the next."""
     return [
         Series(family, question, difficulty, seed)
-        for turn in range(len(DIFFICULTIES))
-        for place, question in enumerate(family.questions)
-        if (difficulty := DIFFICULTIES[(turn + place) % len(DIFFICULTIES)]) in question.difficulties
+        for difficulty in DIFFICULTIES
+        for question in family.questions
+        if difficulty in question.difficulties
     ]
+
+
+def _by_difficulty(series: Sequence[Series]) -> list[Iterator[Draw]]:
+    """Each difficulty starts at another question."""
+    streams = []
+    for turn, difficulty in enumerate(DIFFICULTIES):
+        if alike := [one for one in series if one.difficulty == difficulty]:
+            first = turn * len(alike) // len(DIFFICULTIES)
+            streams.append(one_per_subject(alike[first:] + alike[:first]))
+    return streams
 
 
 def _some_of(option: str, value: object, valid: Sequence[T]) -> tuple[T, ...]:

@@ -1,5 +1,7 @@
 """Seeded buildings. docs/plan-json.md says what they are like."""
 
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -12,9 +14,8 @@ from builtbench.generate.plans.programmes import (
     HOUSE,
     OFFICE,
     SCHOOL,
-    Programme,
 )
-from builtbench.generate.plans.scheme import DOMESTIC_STAIRS, Scheme, draw_scheme
+from builtbench.generate.plans.scheme import DOMESTIC_STAIRS, Scheme, draw_form, draw_scheme
 from builtbench.generate.plans.skeleton import Skeleton
 from builtbench.generate.plans.sketch import Bay, Floor, Link, UnfitError, tenths
 from builtbench.generate.plans.storeys import lay_out_storey
@@ -24,40 +25,55 @@ from builtbench.model.plan_checks import read_plan
 from builtbench.model.terms import Difficulty
 
 SPACES: dict[Difficulty, tuple[int, int]] = {
-    "easy": (4, 15),
+    "easy": (4, 16),
     "medium": (17, 32),
     "hard": (30, 54),
     "expert": (52, 80),
 }
 _KINDS: dict[Difficulty, tuple[Kind, ...]] = {
     "easy": ("flat", "flat", "house", "house", "house", "office", "clinic"),
-    "medium": ("house", "apartments", "office", "office", "school", "clinic"),
+    "medium": ("house", "apartments", *["office", "school", "clinic"] * 3),
     "hard": ("apartments", "office", "school", "clinic"),
     "expert": ("apartments", "office", "school", "clinic"),
 }
+_TRIES_AT_A_FORM = 6
+_BEDROOMS_TO_A_BATHROOM = 3
+_MOST_BEDROOMS = 6
 _PROGRAMMES = {
     programme.kind: programme for programme in (HOUSE, APARTMENTS, OFFICE, SCHOOL, CLINIC)
 }
 
 
 def make_plan(difficulty: Difficulty, rng: Random) -> Plan:
-    kind = rng.choice(_KINDS[difficulty])
+    kind, (fewest, most) = rng.choice(_KINDS[difficulty]), SPACES[difficulty]
+    if kind != "flat":
+        fewest, most = (
+            max(fewest, _PROGRAMMES[kind].spaces[0]),
+            min(most, _PROGRAMMES[kind].spaces[1]),
+        )
     while True:
-        try:
+        with suppress(UnfitError):
             if kind == "flat":
                 return _one_flat(rng)
-            return _building(_PROGRAMMES[kind], *SPACES[difficulty], rng)
-        except UnfitError:
-            continue
+            spaces = rng.randint(fewest + 1, most - most // 12)
+            shape, storeys = draw_form(_PROGRAMMES[kind], spaces, rng)
+            # Otherwise the forms that are easiest to fit would crowd out the rest.
+            for _ in range(_TRIES_AT_A_FORM):
+                with suppress(UnfitError):
+                    scheme = draw_scheme(_PROGRAMMES[kind], shape, storeys, spaces, rng)
+                    return _building(scheme, fewest, most, rng)
 
 
-def _building(programme: Programme, fewest: int, most: int, rng: Random) -> Plan:
-    scheme = draw_scheme(programme, rng.randint(fewest, most), rng)
+def _building(scheme: Scheme, fewest: int, most: int, rng: Random) -> Plan:
     floors = [_storey(scheme, storey, rng) for storey in range(len(scheme.heights_m))]
-    uses = [room.use for floor in floors for room in floor.rooms]
-    if not (fewest <= len(uses) <= most and programme.needs.issubset(uses)):
+    uses = Counter(room.use for floor in floors for room in floor.rooms)
+    if not (fewest <= uses.total() <= most and scheme.programme.needs.issubset(uses)):
         raise UnfitError
-    return draft(scheme, floors, programme.kind, rng)
+    if uses["bedroom"] > _BEDROOMS_TO_A_BATHROOM * uses["bathroom"]:
+        raise UnfitError
+    if scheme.programme.is_domestic and uses["bedroom"] > _MOST_BEDROOMS:
+        raise UnfitError
+    return draft(scheme, floors, scheme.programme.kind, rng)
 
 
 def _storey(scheme: Scheme, storey: int, rng: Random) -> Floor:
@@ -79,7 +95,7 @@ def _one_flat(rng: Random) -> Plan:
     floor = Floor()
     hall = lay_out_flat(floor, bay, bedrooms, rng)
     front = next(corner for loop in hall.loops for corner in loop if abs(bay.offset(corner)) < 0.01)
-    floor.links.append(Link(hall, "outside", width_m=0.9, near=front, exit=True))
+    floor.links.append(Link(hall, "outside", width_m=0.9, near=front, exit=True, inward=True))
     scheme = Scheme(
         programme=replace(HOUSE, occupancy_group=APARTMENTS.occupancy_group),
         skeleton=Skeleton([], [bay], [bay]),

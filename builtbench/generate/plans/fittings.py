@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from builtbench.generate.plans.programmes import NEED_DAYLIGHT
-from builtbench.generate.plans.sketch import Floor, Link, Loop, Room, UnfitError, cross, dot
+from builtbench.generate.plans.sketch import TINY, Floor, Link, Loop, Room, UnfitError, cross, dot
 from builtbench.generate.plans.walls import Piece
 from builtbench.model.records import OUTSIDE
 
@@ -73,7 +73,7 @@ class Fitter:
         room, other, length_m = link.room, piece.beyond(link.room), piece.length_m
         if other and other.spine and (room.spine or link.centred) and not link.width_m:
             width_m = max(width_m, min(round(length_m - 0.7, 1), 1.6))
-        if length_m < width_m + _JAMBS_M or not piece.thickness_m:
+        if length_m < width_m + _JAMBS_M - TINY or not piece.thickness_m:
             return False
         if other and other.offset_m != room.offset_m:
             return False
@@ -93,7 +93,7 @@ class Fitter:
         else:
             return False
 
-        into = None if link.exit and other is None else room
+        into = None if other is None and not link.inward else room
         push = piece.along * (1j if into is piece.left else -1j)
         nearer_end = piece.along * (1 if u > length_m / 2 else -1)
         self.records["doors"].append(

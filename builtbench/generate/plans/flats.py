@@ -6,7 +6,7 @@ from random import Random
 from builtbench.generate.plans.sketch import Bay, Floor, Link, Room, Span, share, tenths
 from builtbench.model.plan import Use
 
-_LIVING_M: Span = (3.7, 5.2)
+_LIVING_M: Span = (3.6, 5.3)
 _SINGLE_M: Span = (2.7, 3.2)
 _DOUBLE_M: Span = (3.4, 4.0)
 _ENTRY_M = 1.6
@@ -26,7 +26,7 @@ def lay_out_flat(floor: Floor, bay: Bay, bedrooms: int, rng: Random) -> Room:
 
 
 def _studio(floor: Floor, bay: Bay, service_m: float) -> Room:
-    bath_u = round(bay.width - 1.9, 1)
+    bath_u = round(bay.width * 0.68, 1)
     hall_u = bath_u - _ENTRY_M
     living = floor.add("living", bay.box(0, bay.width, service_m, bay.depth))
     kitchen = floor.add("kitchen", bay.box(0, hall_u, 0, service_m), dark=True)
@@ -41,7 +41,7 @@ def _flat(floor: Floor, bay: Bay, bedrooms: int, service_m: float, rng: Random) 
     cuts = list(accumulate(share([_LIVING_M, *spans], bay.width, rng)))
     passage_m, end = service_m + _PASSAGE_M, bay.width
     if en_suite := bedrooms > 1 and rng.random() < 0.6:
-        end = round(max(cuts[-2] + 1.4, bay.width - 2.2), 1)
+        end = round(max(cuts[-2] + 1.45, bay.width - 2.2), 1)
 
     living = floor.add("living", bay.box(0, cuts[0], service_m, bay.depth))
     kitchen = floor.add("kitchen", bay.box(0, cuts[0], 0, service_m), dark=True)

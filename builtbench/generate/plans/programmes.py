@@ -3,7 +3,7 @@
 The sizes are our own, chosen to be ordinary. They follow no one standard.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from builtbench.generate.plans.sketch import Span
@@ -11,11 +11,11 @@ from builtbench.model.plan import Kind, Use
 
 AREA_M2: dict[Use, Span] = {
     "living": (13, 48), "dining": (7, 26), "kitchen": (4, 24), "bedroom": (7, 28),
-    "bathroom": (3, 12), "wc": (1.4, 30), "utility": (2, 13), "study": (6, 20), "garage": (14, 45),
+    "bathroom": (3, 12), "wc": (1.4, 30), "utility": (2, 13), "study": (6, 20),
     "office": (7, 40), "open_office": (32, 300), "meeting": (7, 70), "staff": (10, 70),
     "classroom": (42, 85), "laboratory": (55, 110), "library": (40, 200), "assembly": (70, 330),
     "waiting": (12, 110), "consulting": (11, 30), "treatment": (12, 40),
-    "store": (1.2, 36), "plant": (4, 50), "lift": (3, 9), "stair": (5, 36),
+    "store": (1.2, 36), "plant": (4, 50), "lift": (3, 9), "stair": (5, 24),
 }  # fmt: skip
 """Net. A building with any room outside its range is drawn again."""
 
@@ -28,7 +28,7 @@ Arrangement = Literal["single", "tandem", "beside", "notch", "flat"]
 Shape = Literal["bar", "L", "T", "U", "courtyard", "racetrack"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Suite:
     """What fills one bay: a room, perhaps with others behind it, beside it or cut out of it."""
 
@@ -49,8 +49,9 @@ class Suite:
 class Programme:
     kind: Kind
     occupancy_group: str
-    shapes: dict[Shape, int]
+    shapes: dict[Shape, float]
     """Each with the fewest spaces on a storey that make sense of it."""
+    spaces: tuple[int, int] = (4, 80)
     most_storeys: int
     band_m: Span
     corridor_m: Span
@@ -70,6 +71,7 @@ class Programme:
     needs: frozenset[Use] = frozenset()
     connect: frozenset[Use] = frozenset()
     """Neighbours of these uses sometimes have a door between them."""
+    connected: float = 0.2
 
     @property
     def is_domestic(self) -> bool:
@@ -77,7 +79,7 @@ class Programme:
 
 
 _SERVICE = (
-    Suite("store", (9, 22), 3, narrowest_m=2),
+    Suite("store", (9, 30), 3, narrowest_m=2),
     Suite("plant", (14, 30), 1, most=1),
     Suite("store", (14, 30), 1, "tandem", ("plant",), most=1),
 )
@@ -88,7 +90,7 @@ _DAY = (
     Suite("kitchen", (21, 34), 1, "beside", ("dining",), narrowest_m=5.6, most=1, must=True),
     _LIVING,
     Suite("study", (9, 14), 2, most=1),
-    Suite("utility", (6.5, 10), 3, "tandem", ("wc",), narrowest_m=1.8, most=1),
+    Suite("utility", (6.5, 10), 3, "tandem", ("wc",), narrowest_m=1.8, most=1, must=True),
     Suite("store", (5, 8), 0.6, narrowest_m=1.5, most=1),
 )
 _NIGHT = (
@@ -96,13 +98,15 @@ _NIGHT = (
     Suite("bedroom", (10, 17), 4, narrowest_m=2.8),
     Suite("bedroom", (18, 25), 2, "notch", ("bathroom", "bathroom", "store"), narrowest_m=4.8),
     Suite("bedroom", (19, 26), 1, "beside", ("bathroom",), narrowest_m=5.2, most=1),
-    Suite("study", (9, 13), 0.7, most=1),
+    Suite("study", (9, 13), 1.2, most=1),
+    Suite("bedroom", (17, 22), 1, "beside", ("store",), narrowest_m=4.6, most=1),
     Suite("store", (5, 7), 0.4, narrowest_m=1.5, most=1),
 )
 HOUSE = Programme(
     kind="house",
     occupancy_group="R-3",
-    shapes={"bar": 4, "L": 9, "U": 15},
+    shapes={"bar": 5.5, "L": 9, "U": 15},
+    spaces=(6, 22),
     most_storeys=3,
     band_m=(3.4, 4.2),
     corridor_m=(1.3, 1.6),
@@ -113,31 +117,33 @@ HOUSE = Programme(
     door_m=(0.7, 0.75, 0.8, 0.8),
     ground=(*_DAY, Suite("bedroom", (11, 16), 0.5, narrowest_m=3, most=2)),
     upper=_NIGHT,
-    alone=(*_DAY[:2], _DAY[3], *_NIGHT),
+    alone=(*_DAY[:2], *_NIGHT, replace(_DAY[3], must=False)),
     dark=(Suite("utility", (6, 12), narrowest_m=1.6, most=1), _NIGHT[-1], _NIGHT[0]),
     ends=(Suite("living", (30, 44), most=1),),
     needs=frozenset({"living", "kitchen", "bedroom", "bathroom"}),
-    connect=frozenset({"living", "dining", "kitchen", "study", "utility"}),
+    connect=frozenset({"living", "dining", "kitchen", "study", "utility", "hall"}),
+    connected=0.5,
 )
 
-FLAT_WIDTH_M: dict[int, Span] = {0: (5.8, 6.8), 1: (7.6, 9.2), 2: (9.9, 11.9), 3: (12.6, 15.0)}
+FLAT_WIDTH_M: dict[int, Span] = {0: (5.6, 7.5), 1: (7.5, 9.6), 2: (9.8, 12.4), 3: (12.5, 15.2)}
 """By the number of bedrooms."""
 _FLATS = (
     *(
         Suite("living", (0, 0), weight, "flat", bedrooms=bedrooms)
         for bedrooms, weight in enumerate((1, 3, 4, 2))
     ),
-    Suite("store", (20, 30), 0.1, "tandem", ("plant",), most=1),
+    Suite("store", (20, 30), 0.01, "tandem", ("plant",), most=1),
 )
 APARTMENTS = Programme(
     kind="apartments",
     occupancy_group="R-2",
     shapes={"bar": 12, "L": 34, "U": 56},
+    spaces=(26, 80),
     most_storeys=6,
     band_m=(7.2, 8.3),
     corridor_m=(1.6, 2.0),
     storey_m=(2.9, 3.0, 3.1, 3.2),
-    frontage_m=1.75,
+    frontage_m=1.65,
     entrance="lobby",
     entrance_m=(2.6, 3.4),
     door_m=(0.75, 0.8, 0.85),
@@ -162,12 +168,12 @@ _WORK = (
 OFFICE = Programme(
     kind="office",
     occupancy_group="B",
-    shapes={"bar": 7, "L": 14, "T": 20, "U": 22, "courtyard": 26, "racetrack": 22},
+    shapes={"bar": 8, "L": 15, "T": 26, "U": 24, "courtyard": 24, "racetrack": 21},
     most_storeys=6,
     band_m=(4.8, 6.6),
     corridor_m=(1.7, 2.2),
     storey_m=(3.3, 3.4, 3.5, 3.6, 3.8),
-    frontage_m=3.9,
+    frontage_m=3.5,
     entrance="lobby",
     entrance_m=(3.4, 6.5),
     door_m=(0.75, 0.8, 0.85, 0.9, 0.9),
@@ -181,24 +187,27 @@ OFFICE = Programme(
 )
 
 _TEACHING = (
-    Suite("classroom", (52, 68), 4, narrowest_m=7),
-    Suite("classroom", (60, 76), 3, "notch", ("store", "store", "wc"), narrowest_m=8.2),
+    Suite("classroom", (52, 70), 6, narrowest_m=7),
+    Suite("classroom", (60, 80), 5, "notch", ("store", "store", "wc"), narrowest_m=8.2),
     Suite("laboratory", (88, 112), 1, "beside", ("store",), narrowest_m=11.5, most=2),
     Suite("library", (55, 85), 0.5, "notch", ("office", "store"), narrowest_m=8.5, most=1),
     Suite("office", (20, 28), 1, narrowest_m=2.9, most=3),
+    Suite("meeting", (30, 48), 0.5, narrowest_m=4, most=2),
     Suite("meeting", (24, 34), 1, "tandem", ("office",), narrowest_m=3.4, most=2),
-    Suite("store", (17, 24), 0.6, "tandem", ("plant", "store"), most=2),
+    Suite("store", (17, 24), 0.4, "tandem", ("plant",), most=1),
+    Suite("store", (14, 26), 0.15, "tandem", ("store",), narrowest_m=2),
 )
 _STAFF = Suite("staff", (32, 50), 1, "notch", ("kitchen", "wc"), narrowest_m=4.8, most=1, must=True)
 SCHOOL = Programme(
     kind="school",
     occupancy_group="E",
-    shapes={"bar": 10, "L": 15, "T": 20, "U": 22, "courtyard": 24},
+    shapes={"bar": 11, "L": 17, "T": 30, "U": 27, "courtyard": 26},
+    spaces=(21, 80),
     most_storeys=3,
     band_m=(6.8, 7.8),
     corridor_m=(2.2, 3.0),
     storey_m=(3.4, 3.5, 3.6, 3.8),
-    frontage_m=4.9,
+    frontage_m=4.3,
     entrance="lobby",
     entrance_m=(4, 7),
     door_m=(0.8, 0.85, 0.9, 0.9, 1.0),
@@ -227,12 +236,12 @@ _CARE = (
 CLINIC = Programme(
     kind="clinic",
     occupancy_group="B",
-    shapes={"bar": 7, "L": 14, "T": 20, "U": 22, "courtyard": 26, "racetrack": 24},
+    shapes={"bar": 8, "L": 15, "T": 26, "U": 24, "courtyard": 24, "racetrack": 22},
     most_storeys=4,
     band_m=(4.4, 5.6),
     corridor_m=(1.9, 2.6),
     storey_m=(3.2, 3.3, 3.4, 3.5),
-    frontage_m=3.4,
+    frontage_m=3.05,
     entrance="waiting",
     entrance_m=(4.6, 8.5),
     door_m=(0.8, 0.85, 0.9, 1.0, 1.1),

@@ -12,7 +12,7 @@ from builtbench.generate.plans.sketch import UnfitError, tenths
 RoofForm = Literal["flat", "pitched", "attic", "none"]
 """An attic is a top storey inside a pitched roof. One floor of a taller block has none."""
 
-_ONE_STAIR_UP_TO_M = 46
+_ONE_STAIR_UP_TO_M = 42
 _SHORTEST_STRETCH_M = 2.0
 
 
@@ -57,17 +57,26 @@ class Scheme:
     typical_seed: int = 0
 
 
-def draw_scheme(programme: Programme, spaces: int, rng: Random) -> Scheme:
+def draw_form(programme: Programme, spaces: int, rng: Random) -> tuple[Shape, int]:
+    """A shape and a number of storeys that suit a building of this many spaces."""
     forms = [
         (shape, storeys)
         for shape, fewest in programme.shapes.items()
         for storeys in range(1, programme.most_storeys + 1)
-        if fewest <= spaces / storeys <= (3.2 if shape == "bar" else 2.3) * fewest
-        and (storeys == 1 or spaces / storeys >= fewest + 1)
+        if fewest + (storeys > 1) * (1 if programme.is_domestic else 3)
+        <= spaces / storeys
+        <= (2.8 if shape == "bar" else 2.1) * fewest
     ]
     if not forms:
         raise UnfitError
-    shape, storeys = rng.choices(forms, [1.0 if shape == "bar" else 1.6 for shape, _ in forms])[0]
+    first = int(rng.random() < 0.45)
+    chosen = rng.choice(list(dict.fromkeys(form[first] for form in forms)))
+    return rng.choice([form for form in forms if form[first] == chosen])
+
+
+def draw_scheme(
+    programme: Programme, shape: Shape, storeys: int, spaces: int, rng: Random
+) -> Scheme:
     height_m = rng.choice(programme.storey_m)
     taller_m = 0 if programme.is_domestic else rng.choice((0, 0, 0.2, 0.3))
     heights_m = (round(height_m + taller_m, 2), *[height_m] * (storeys - 1))
@@ -76,7 +85,8 @@ def draw_scheme(programme: Programme, spaces: int, rng: Random) -> Scheme:
     roof = _roof_form(programme, shape, storeys, splayed, rng)
 
     corridors = {"bar": 1, "L": 1.6, "T": 1.6, "U": 2.3}.get(shape, 3)
-    frontage_m = (spaces / storeys - corridors) * programme.frontage_m
+    cores = storeys > 1 and not programme.is_domestic
+    frontage_m = (spaces / storeys - corridors - cores) * programme.frontage_m
     shallowest_m = stair.depth_m(heights_m[0]) if storeys > 1 else 0
     skeleton = draw_skeleton(programme, shape, frontage_m, shallowest_m, splayed, rng)
     stairs = 0
@@ -140,7 +150,9 @@ def _reserve_cores(
             if any(abs(point - at) < 10 for at in taken):
                 break
             taken.append(point)
-            start = end * (band.bay.width - stair.bay_m)
+            wedge_m = max(band.bay.after if end else band.bay.before)
+            inset_m = (6.2 if programme.kind == "apartments" else 3) if wedge_m > 1 else 0
+            start = band.bay.width - stair.bay_m - inset_m if end else inset_m
             band.reserved.append((start, start + stair.bay_m, "stair"))
 
     by_entrance = [("entrance", tenths(rng, programme.entrance_m))] if entrance else []
@@ -165,10 +177,10 @@ def _reserve_together(
     band: Band, bays: list[tuple[str, float]], programme: Programme, rng: Random
 ) -> None:
     """Near the middle of the band, or hard against one end where little would be left over."""
-    first = max((end for start, end, _ in band.reserved if start == 0), default=0)
-    last = min((start for start, _, _ in band.reserved if start > 0), default=band.bay.width)
+    edges = [0, *(u for u0, u1, _ in sorted(band.reserved) for u in (u0, u1)), band.bay.width]
+    first, last = max(zip(edges[::2], edges[1::2], strict=True), key=lambda gap: gap[1] - gap[0])
     spare_m = last - first - sum(width for _, width in bays)
-    if spare_m < _SHORTEST_STRETCH_M:
+    if spare_m < _SHORTEST_STRETCH_M or edges != sorted(edges):
         raise UnfitError
     before_m = round(spare_m * rng.uniform(0.3, 0.7), 1)
     if min(before_m, spare_m - before_m) < (6 if programme.kind == "apartments" else 2.8):

@@ -149,9 +149,9 @@ def _lengths(
     ratio = rng.uniform(0.35, 0.7) if shape != "L" else rng.uniform(0.45, 0.9)
     total = frontage_m + sides * (side_m * bool(back_m) - back_m * bands)
     length = total / (long_bands + sides * bands * ratio)
-    length = max(length, sides * side_m + (2.2 if shape == "T" else 1.1) * side_m)
+    length = max(length, sides * side_m + (1.6 if shape == "T" else 0.8) * side_m)
     reach = (total - long_bands * length) / (sides * bands)
-    if reach < 0.6 * side_m:
+    if reach < 0.5 * side_m:
         raise UnfitError
     return round(length, 1), round(reach, 1)
 

@@ -133,7 +133,7 @@ class Room:
 @dataclass(slots=True)
 class Link:
     room: Room
-    """A door swings into this one, unless it is an exit."""
+    """A door swings into this one, or to the outside."""
     to: Room | Literal["spine", "outside"]
     kind: Literal["door", "opening", "no wall", "slope"] = "door"
     """A slope is a boundary with no wall, which only steps or a ramp can cross."""
@@ -141,6 +141,8 @@ class Link:
     near: complex | None = None
     centred: bool = False
     exit: bool = False
+    inward: bool = False
+    """An outer door that swings in, as a home's does."""
     optional: bool = False
 
 

@@ -77,7 +77,10 @@ class _Storey:
         room = self.floor.add(programme.entrance, bay.loop())
         width_m = 0.9 if programme.is_domestic else self.rng.choice((1.2, 1.5, 1.8))
         front = bay.at(bay.width / 2, bay.depth)
-        self.floor.links.append(Link(room, "outside", width_m=width_m, near=front, exit=True))
+        inward = programme.is_domestic
+        self.floor.links.append(
+            Link(room, "outside", "door", width_m, front, exit=True, inward=inward)
+        )
         is_open = self.rng.random() < 0.65
         self.floor.links.append(Link(room, "spine", "opening" if is_open else "door", centred=True))
         if room.use != "hall" and bay.width > 5.9 and bay.depth > 4.7 and not self.scheme.void:
@@ -122,9 +125,9 @@ class _Storey:
         suite, domestic = tip.suite, self.scheme.programme.is_domestic
         sunken = self.is_ground and tip is self.scheme.sunken
         first = len(self.floor.rooms)
-        wanted = self.filler.placed[suite.use] < suite.most and (self.is_ground or not domestic)
-        if suite.use == "assembly" and not self.is_ground:
-            wanted = False
+        wanted = self.filler.placed[suite.use] < suite.most and (
+            self.is_ground or not (domestic or suite.use == "assembly")
+        )
         beyond: Room | Bay
         if wanted and (domestic or (not sunken and self.rng.random() < 0.8)):
             beyond = self._end_room(tip)
@@ -201,6 +204,8 @@ class _Storey:
         for place, (room, point) in enumerate(ends):
             needed = place == 0 and len(self.floor.rooms) > 9
             apart = all(abs(point - at) > (5 if domestic else 9) for at in taken)
+            if domestic and len(taken) > 1:
+                return
             if apart and (needed or room.use == "assembly" or self.rng.random() < 0.55):
                 taken.append(point)
                 link = Link(room, "outside", "door", width_m, point, exit=True, optional=not needed)

@@ -17,7 +17,7 @@ from builtbench.generate.plans.programmes import (
 from builtbench.generate.plans.sketch import Bay, Floor, Link, Room, Span, UnfitError, share, tenths
 from builtbench.model.plan import Use
 
-_TRIES = 12
+_TRIES = 14
 _LONGEST_PROPORTION = 2.9
 _TWO_DOORS_M = 9
 _NOTCH_M: dict[Use, tuple[Span, Span]] = {
@@ -51,7 +51,10 @@ class Filler:
             bay = stretch.part(*cuts)
             rooms.append(self._arrange(suite, bay.flipped() if self.rng.random() < 0.5 else bay))
         for a, b in pairwise(rooms):
-            if {a.use, b.use} <= self.programme.connect and self.rng.random() < 0.2:
+            if {
+                a.use,
+                b.use,
+            } <= self.programme.connect and self.rng.random() < self.programme.connected:
                 self.floor.links.append(Link(a, b, optional=True))
 
     def notch(self, host: Room, use: Use, bay: Bay, *, on_corridor: bool = True) -> None:
@@ -72,32 +75,31 @@ class Filler:
         self, stretch: Bay, suites: Sequence[Suite], lead_m: float
     ) -> list[tuple[Suite, Span]]:
         spans = [(suite, span) for suite in suites if (span := _widths(suite, stretch.depth))]
-        for _ in range(_TRIES):
+        before = {suite: self._suites[suite] + self.placed[suite.use] for suite in suites}
+        for attempt in range(_TRIES):
+            # At first a bay may overshoot. Always picking one that fits would favour small rooms.
+            slack_m = 3 if attempt < _TRIES // 2 else 0
             chosen: list[tuple[Suite, Span]] = []
-            least = most = 0.0
+            least, most, counts = 0.0, 0.0, before.copy()
             while (least + most) / 2 < stretch.width - 0.5 or most < stretch.width:
                 fitting = [
                     (suite, (max(low, 0 if chosen else lead_m), high))
                     for suite, (low, high) in spans
-                    if least + low <= stretch.width
-                    and self._count(suite, chosen) < suite.most
+                    if least + low <= stretch.width + slack_m * (not suite.must)
+                    and counts[suite] < suite.most
                     and (chosen or not lead_m or (suite.arrangement == "single" and high > lead_m))
                 ]
                 if not fitting:
                     break
-                wanted = [one for one in fitting if one[0].must and not self._count(one[0], chosen)]
+                wanted = [one for one in fitting if one[0].must and not counts[one[0]]]
                 [one] = wanted[:1] or self.rng.choices(fitting, [s.weight for s, _ in fitting])
                 chosen.append(one)
+                counts[one[0]] += 1
                 least, most = least + one[1][0], most + one[1][1]
             if least <= stretch.width <= most:
                 kept = 1 if lead_m else 0
                 return chosen[:kept] + self.rng.sample(chosen[kept:], len(chosen) - kept)
         raise UnfitError
-
-    def _count(self, suite: Suite, chosen: list[tuple[Suite, Span]]) -> int:
-        if suite.most > 9:
-            return 0
-        return self._suites[suite] + self.placed[suite.use] + sum(one is suite for one, _ in chosen)
 
     def _arrange(self, suite: Suite, bay: Bay) -> Room:
         floor, rng = self.floor, self.rng
@@ -130,11 +132,11 @@ class Filler:
 
     def _beside(self, host: Room, use: Use, bay: Bay) -> None:
         width = min(bay.width * self.rng.uniform(0.45, 0.52), 0.75 * AREA_M2[use][1] / bay.depth)
-        width = round(min(width, 3.0) if use == "store" else width, 1)
+        width = round(min(width, bay.width / 3, 3.0) if use == "store" else width, 1)
         other = self.floor.carve(host, use, bay.box(0, width, 0, bay.depth))
         open_plan = self.rng.choice(("no wall", "opening")) if use == "dining" else "door"
         self.floor.links.append(Link(other, host, open_plan))  # type: ignore[arg-type]
-        if use != "bathroom" and self.rng.random() < 0.5:
+        if host.use != "bedroom" and self.rng.random() < 0.5:
             self.floor.links.append(Link(other, "spine", optional=True))
 
 
