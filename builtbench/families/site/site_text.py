@@ -6,6 +6,7 @@ from typing import Literal, TypeVar
 
 from builtbench.families.prompts import template
 from builtbench.model.records import Record
+from builtbench.model.restating import restate
 from builtbench.model.site import Site
 
 G = TypeVar("G", bound=Record)
@@ -45,6 +46,12 @@ def site_text(site: Site, *parts: Part) -> str:
 def trimmed(site: Site, *parts: Part) -> Site:
     """Without the parts that a question does not show, so that its `given` stays small."""
     return site.model_copy(update={p: empty for p, empty in _WITHOUT.items() if p not in parts})
+
+
+def trimmed_to_metres(site: Site, *parts: Part) -> Site:
+    """Also redrawn in metres, to the millimetre, for questions that add round metric rules."""
+    site = trimmed(site, *parts)
+    return site if site.units == "m" else restate(site, units="m")
 
 
 def with_notes(given: G, rng: Random) -> G:

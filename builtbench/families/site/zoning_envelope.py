@@ -12,7 +12,7 @@ from builtbench.engines.zoning import KINDS, Capacity, Lot, at_ground, capacity,
 from builtbench.families.prompts import template
 from builtbench.families.question import Family, Question, Threshold, WrongMethod
 from builtbench.families.site import zoning_relaxation as relaxation
-from builtbench.families.site.site_text import site_text, trimmed, with_notes
+from builtbench.families.site.site_text import site_text, trimmed, trimmed_to_metres, with_notes
 from builtbench.families.site.zoning_text import height_thresholds, zoning_text
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
@@ -28,7 +28,7 @@ from builtbench.generate.sites.zones import (
     with_step_back,
 )
 from builtbench.model.records import Record
-from builtbench.model.restating import in_metres, restate
+from builtbench.model.restating import in_metres
 from builtbench.model.site import Site
 from builtbench.model.terms import Difficulty, Key
 from builtbench.model.zoning import Setbacks, Zoning
@@ -49,12 +49,6 @@ class SetBack(Record, frozen=True):
 class Zoned(Record, frozen=True):
     site: Site
     zoning: Zoning
-
-
-def _shown(site: Site) -> Site:
-    """In metres, as rules are drawn."""
-    site = trimmed(site, "easements")
-    return site if site.units == "m" else restate(site, units="m")
 
 
 def _area(name: str, meaning: str, tolerance: float = TOLERANCE, weight: float = 1) -> Number:
@@ -81,7 +75,9 @@ def _buildable_m2(given: SetBack) -> float:
 
 
 def _ask_footprint(site: Site, difficulty: Difficulty, rng: Random) -> SetBack | None:
-    given = SetBack(site=_shown(site), setbacks=draw_setbacks(difficulty, rng))
+    given = SetBack(
+        site=trimmed_to_metres(site, "easements"), setbacks=draw_setbacks(difficulty, rng)
+    )
     return given if _buildable_m2(given) > _SMALLEST_STOREY_M2 * (1 + _CLEAR) else None
 
 
@@ -181,7 +177,7 @@ def _near(binds: bool, rng: Random) -> float:
 
 
 def _ask_largest(site: Site, difficulty: Difficulty, rng: Random) -> Zoned | None:
-    site, zoning = _shown(site), draw_zoning(difficulty, rng)
+    site, zoning = trimmed_to_metres(site, "easements"), draw_zoning(difficulty, rng)
     free, parcel_m2 = capacity(site, zoning), lot_of(site).area_m2
     share = free.buildable_m2[0] / parcel_m2
     coverage = to_step(100 * share * _near(rng.random() < 0.5, rng), 1)
@@ -269,7 +265,7 @@ LARGEST = _question(
         ),
         WrongMethod(
             name="envelope_filled",
-            description="the setbacks are filled to the height limit, whatever coverage and FAR say",
+            description="the setbacks are filled to the height limit, ignoring coverage and FAR",
             solve=lambda given: _largest(_capacity(given, coverage_percent=None, far=None)),
             affects=("floor_area_m2", "far_binds"),
         ),
@@ -284,7 +280,7 @@ LARGEST = _question(
 
 
 def _ask_stepped(site: Site, difficulty: Difficulty, rng: Random) -> Zoned | None:
-    site = _shown(site)
+    site = trimmed_to_metres(site, "easements")
     zoning = draw_zoning(difficulty, rng, rng.randint(*_STEPPED_STOREYS[difficulty]))
     streets, inner = street_kinds(site), kinds_among(site, "side", "rear")
     if difficulty in ("easy", "medium"):
@@ -368,7 +364,7 @@ RELAXATION = _question(
     level=4,
     chance=0.04,
     given_type=relaxation.Relaxable,
-    ask=lambda site, difficulty, rng: relaxation.ask(_shown(site), difficulty, rng),
+    ask=relaxation.ask,
     solve=relaxation.solve,
     fields=lambda given: (
         Element(

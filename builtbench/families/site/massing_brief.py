@@ -1,0 +1,155 @@
+"""The brief of `massing_design`, and the judge of a design against it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Any, NamedTuple
+
+import shapely
+from pydantic import Field, PositiveFloat
+from shapely.geometry.base import BaseGeometry
+
+from builtbench.engines.shadows import Prism, shadow
+from builtbench.engines.zoning import clearances_at, lot_of, storey_tops_m
+from builtbench.families.outlines import read_number, read_outline
+from builtbench.families.site.sunlight.scene import Sun
+from builtbench.fields.design import Constraint
+from builtbench.model.records import Length, Record, Ring, remembered
+from builtbench.model.restating import in_metres
+from builtbench.model.site import Garden, Site
+from builtbench.model.zoning import Zoning
+
+MAX_BLOCKS = 12
+MAX_CORNERS = 60
+NARROWEST_M = 4
+SLACK_M = 0.1
+"""How far a design may cross any line of the brief."""
+
+_MAX_STOREYS = 1000
+
+
+class Mass(Record, frozen=True):
+    footprint: Ring
+    storeys: Annotated[int, Field(ge=1)]
+
+
+class Brief(Record, frozen=True):
+    """The site holds only the gardens that must keep their sun."""
+
+    site: Site
+    zoning: Zoning
+    base: Length
+    """The level of the ground floor."""
+    day: str
+    suns: tuple[Sun, ...]
+    floor_area_m2: PositiveFloat
+    witness: tuple[Mass, ...] = ()
+
+
+class Placed(NamedTuple):
+    shape: BaseGeometry
+    storeys: int
+
+
+def sunward(outline: Any, garden: Garden, top_m: float, sun: Sun, north_deg: float) -> BaseGeometry:
+    """Where a block with its top at this level would shade `outline`, a part of the garden.
+
+    That is the outline swept towards the sun, by the length of the block's shadow.
+    """
+    swept = Prism(outline, top_m)
+    return shadow(swept, sun.altitude_deg, sun.azimuth_deg + 180, north_deg, garden.level)
+
+
+def floor_area_m2(blocks: Sequence[Placed]) -> float:
+    """Where blocks overlap, each storey counts once."""
+    total_m2, land = 0.0, shapely.union_all([])
+    ordered = sorted(blocks, key=lambda block: -block.storeys)
+    for block in ordered:
+        grown = land.union(block.shape)
+        total_m2, land = total_m2 + (grown.area - land.area) * block.storeys, grown
+    return total_m2
+
+
+def is_wide(shape: BaseGeometry, width_m: float) -> bool:
+    return not shape.buffer(-width_m / 2).is_empty
+
+
+def judge(given: Brief, design: Any) -> list[Constraint]:
+    """Every constraint is hard: a design that misses one would be refused, or would not pay."""
+    brief = in_metres(given)
+    if not isinstance(design, list) or not 1 <= len(design) <= MAX_BLOCKS:
+        raise ValueError(f"not a list of 1 to {MAX_BLOCKS} blocks")
+    blocks, flaws = zip(*map(_read_block, design), strict=True)
+    if any(flaws):
+        return [
+            Constraint(f"block {number} is a shape: its footprint {flaw}", False, hard=True)
+            for number, flaw in enumerate(flaws, start=1)
+            if flaw
+        ]
+    lot, tops_m = lot_of(brief.site), storey_tops_m(brief.zoning)
+
+    def top_m(block: Placed) -> float:
+        return brief.zoning.ground_storey + (block.storeys - 1) * brief.zoning.upper_storey
+
+    def keeps_back(block: Placed) -> bool:
+        clearances = clearances_at(brief.zoning, top_m(block))
+        return lot.parcel.covers(block.shape) and all(
+            block.shape.distance(edges) >= clearances[kind] - SLACK_M
+            for kind, edges in lot.edges.items()
+        )
+
+    def spares(garden: Garden, sun: Sun) -> Callable[[Placed], bool]:
+        return lambda block: (
+            not any(
+                sunward(
+                    part, garden, brief.base + top_m(block), sun, brief.site.north_deg
+                ).intersects(block.shape)
+                for part in _cores(garden)
+            )
+        )
+
+    easements = shapely.union_all(shapely.buffer(lot.easements, -SLACK_M))
+    rules: dict[str, Callable[[Placed], bool]] = {
+        f"wide enough for a {NARROWEST_M} m circle": lambda block: is_wide(
+            block.shape, NARROWEST_M - SLACK_M
+        ),
+        "under the height limit": lambda block: block.storeys <= len(tops_m),
+        "in the parcel, and set back enough for its height": keeps_back,
+        "off the easements": lambda block: not easements.intersects(block.shape),
+        **{
+            f"no shadow on {garden.id} at {sun.time}": spares(garden, sun)
+            for garden in brief.site.gardens
+            for sun in brief.suns
+        },
+    }
+    reached_m2 = floor_area_m2(blocks)
+    return [
+        *(_for_all(name, map(rule, blocks)) for name, rule in rules.items()),
+        Constraint(
+            f"a floor area of {brief.floor_area_m2:.0f} m² (it has {reached_m2:.1f})",
+            reached_m2 >= brief.floor_area_m2 * (1 - 1e-9),
+            hard=True,
+        ),
+    ]
+
+
+def _read_block(block: Any) -> tuple[Placed, str | None]:
+    if not isinstance(block, dict) or not block.keys() >= {"footprint", "storeys"}:
+        raise ValueError("a block needs a footprint and storeys")
+    storeys = read_number(block["storeys"], _MAX_STOREYS)
+    if storeys < 1 or not storeys.is_integer():
+        raise ValueError("storeys is not a whole number above zero")
+    outline = read_outline(block["footprint"], MAX_CORNERS)
+    return Placed(outline.polygon, int(storeys)), outline.flaw
+
+
+@remembered
+def _cores(garden: Garden) -> list[Any]:
+    """The outlines of what is more than the slack inside the garden."""
+    core = shapely.Polygon(garden.outline).buffer(-SLACK_M, quad_segs=2)
+    return [part.exterior.coords[:-1] for part in shapely.get_parts(core) if not part.is_empty]
+
+
+def _for_all(name: str, kept: Iterable[bool]) -> Constraint:
+    missed = [str(number) for number, is_kept in enumerate(kept, start=1) if not is_kept]
+    return Constraint(
+        f"{name} (not block {', '.join(missed)})" if missed else name, not missed, True
+    )
