@@ -57,21 +57,59 @@ def shadow(
     return shapely.union_all([footprint, *map(shapely.Polygon, strips[swept_m2 > _SLIVER_M2])])
 
 
-def distances_to(
-    footprint: Corners, point: Sequence[float], bearing_deg: ArrayLike
-) -> NDArray[np.float64]:
-    """In plan, from a point to the first wall met on each bearing; infinite where none is.
+def shade_on(
+    outline: Corners,
+    level_m: float,
+    prisms: Sequence[Prism],
+    altitude_deg: float,
+    azimuth_deg: float,
+    north_deg: float,
+) -> BaseGeometry:
+    """The part of a level polygon from which any of the blocks hides the sun."""
+    x, y = shadow_offset(1, altitude_deg, azimuth_deg, north_deg)
+    # On these axes a shadow runs up the first, by as much as its block rises.
+    axes = np.array([[x, -y], [y, x]]) / (x * x + y * y)
+    on_axes = np.asarray(outline) @ axes
+    (near, left), (far, right) = on_axes.min(axis=0), on_axes.max(axis=0)
+    shadows = []
+    for prism in prisms:
+        along, across = (np.asarray(prism.footprint) @ axes).T.tolist()
+        reach = max(along) + prism.top_m - level_m
+        if min(along) < far and reach > near and min(across) < right and max(across) > left:
+            shadows.append(shadow(prism, altitude_deg, azimuth_deg, north_deg, level_m))
+    if not shadows:
+        return shapely.Polygon()
+    return shapely.union_all(shadows).intersection(shapely.Polygon(outline))
 
-    Bearings are clockwise from the +y axis.
-    """
-    starts, ends = _edges(np.asarray(footprint, dtype=float) - point[:2])
-    bearing = np.radians(np.atleast_1d(bearing_deg))[:, None]
+
+def wall_distances(
+    prisms: Sequence[Prism], point: Sequence[float], azimuth_deg: ArrayLike, north_deg: float
+) -> NDArray[np.float64]:
+    """In plan, from a point to each block (rows) on each azimuth (columns); infinite on a miss."""
+    bearing = np.radians(np.atleast_1d(azimuth_deg) + north_deg)
+    if not prisms:
+        return np.empty((0, len(bearing)))
+    rings = [list(prism.footprint) for prism in prisms]
+    starts = np.array([corner for ring in rings for corner in ring]) - point[:2]
+    ends = np.array([corner for ring in rings for corner in ring[1:] + ring[:1]]) - point[:2]
     ray = np.stack([np.sin(bearing), np.cos(bearing)], axis=-1)
-    before, after = _cross(ray, starts), _cross(ray, ends)
+    before, after = _cross(ray, starts[:, None]), _cross(ray, ends[:, None])
     crossed = (before * after <= 0) & (before != after)
-    along = _cross(starts, ends) / np.where(crossed, after - before, 1)
-    nearest: NDArray[np.float64] = np.where(crossed & (along > 0), along, np.inf).min(axis=1)
-    return nearest
+    along = _cross(starts, ends)[:, None] / np.where(crossed, after - before, 1)
+    firsts = np.cumsum([0, *map(len, rings[:-1])])
+    return np.minimum.reduceat(np.where(crossed & (along > 0), along, np.inf), firsts)
+
+
+def skylines(
+    prisms: Sequence[Prism], point: Sequence[float], azimuth_deg: ArrayLike, north_deg: float
+) -> NDArray[np.float64]:
+    """The altitude up to which each block (rows) fills the sky on each azimuth (columns).
+
+    `point` is (x, y, level), outside every footprint. The altitude is 0 where a block is missed,
+    and negative where its roof is below the point.
+    """
+    rises_m = np.array([prism.top_m - point[2] for prism in prisms])[:, None]
+    return np.degrees(np.arctan2(rises_m, wall_distances(prisms, point, azimuth_deg, north_deg)))
 
 
 def shaded_by(
@@ -85,13 +123,8 @@ def shaded_by(
 
     The point lies outside every footprint. No block hides a sun that is below the horizon.
     """
-    slope = np.tan(np.radians(np.atleast_1d(altitude_deg)))
-    bearing_deg = np.asarray(azimuth_deg) + north_deg
-    hidden = np.zeros((len(prisms), len(slope)), dtype=bool)
-    for row, prism in zip(hidden, prisms, strict=True):
-        skyline = (prism.top_m - point[2]) / distances_to(prism.footprint, point, bearing_deg)
-        row[:] = (slope > 0) & (slope < skyline)
-    return hidden
+    altitudes = np.atleast_1d(altitude_deg)
+    return (altitudes > 0) & (altitudes < skylines(prisms, point, azimuth_deg, north_deg))
 
 
 def _edges(footprint: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -1,0 +1,15 @@
+"""Levels and slopes of the ground, earthworks for a pad, and step-free approaches."""
+
+from builtbench.families.question import Family
+from builtbench.families.site.ground.approaches import STEP_FREE
+from builtbench.families.site.ground.earthworks import BALANCE_LEVEL, CUT_AND_FILL
+from builtbench.families.site.ground.levels import GROUND_SLOPE, SPOT_LEVEL
+from builtbench.generate.sites import SITES
+
+FAMILY = Family(
+    name="site_grading",
+    track="site",
+    version=1,
+    generator=SITES,
+    questions=[SPOT_LEVEL, GROUND_SLOPE, CUT_AND_FILL, BALANCE_LEVEL, STEP_FREE],
+)

@@ -1,0 +1,14 @@
+"""Shadows of a proposed scheme, and the sun that its neighbours lose."""
+
+from builtbench.families.question import Family
+from builtbench.families.site.sunlight.cast import GARDEN_SHADE, SHADOW_FALL
+from builtbench.families.site.sunlight.hours import SUN_LOST, TALLEST_BLOCK
+from builtbench.generate.sites import SITES
+
+FAMILY = Family(
+    name="site_shadow",
+    track="site",
+    version=1,
+    generator=SITES,
+    questions=[SHADOW_FALL, GARDEN_SHADE, SUN_LOST, TALLEST_BLOCK],
+)
