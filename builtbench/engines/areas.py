@@ -1,0 +1,211 @@
+"""Floor, wall, roof and window areas of a plan. Lengths are in metres and areas in m².
+
+Gross areas and walls are measured to the outer face of the outer walls, courtyards included.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+from math import atan2, cos, degrees, dist, radians
+
+import shapely
+from shapely import Polygon
+
+from builtbench.engines.roofs import plan_areas_by_pitch, roofs_over, underside
+from builtbench.model.plan import Plan, Roof, Storey, Use, Window
+from builtbench.model.plan_index import index_of
+from builtbench.model.records import SNAP_M, XY, Ring, remembered
+
+_INSET_M = 2 * SNAP_M
+"""What stands on a wall is looked for this far inside its face, where rounding cannot hide it."""
+_UNROOFED = 0.005
+"""The share of a storey's area that rounding may leave without a roof."""
+
+
+@dataclass(frozen=True)
+class Face:
+    """One straight outer face of one storey. The building is on its left."""
+
+    start: XY
+    end: XY
+    azimuth_deg: float
+    """Of the outward normal, clockwise from true north."""
+    area_m2: float
+    """Windows and doors included."""
+    least_height_m: float
+
+
+@remembered
+def footprint(storey: Storey) -> Polygon:
+    """Empty if the storey has no outline."""
+    return Polygon(storey.outline, storey.courtyards) if storey.outline else Polygon()
+
+
+def net_area(plan: Plan, storey_id: str, left_out: Collection[Use] = ()) -> float:
+    """Of the spaces, inside their walls. Voids never count."""
+    index = index_of(plan)
+    return sum(
+        index.polygon(space.id).area
+        for space in index.on_storey[storey_id]
+        if space.use != "void" and space.use not in left_out
+    )
+
+
+def gross_area(plan: Plan, storey_id: str) -> float:
+    """Inside the storey's outline, less its courtyards and voids."""
+    index = index_of(plan)
+    voids = [index.polygon(space.id) for space in index.on_storey[storey_id] if space.use == "void"]
+    return footprint(index.storeys[storey_id]).area - sum(void.area for void in voids)
+
+
+def faces(plan: Plan, storey_id: str) -> list[Face] | None:
+    """None if the plan does not say where some wall ends.
+
+    A wall rises from its storey's level to that of the storey above, where that stands on it, and
+    elsewhere to the underside of the roof at the wall's outer face.
+    """
+    known = _known_faces(plan)
+    if storey_id not in known:
+        known[storey_id] = _faces(plan, storey_id)
+    return known[storey_id]
+
+
+def roof_areas(plan: Plan, storey_id: str) -> dict[float, float] | None:
+    """The plan area, by pitch in degrees, of the roofs over a storey, without their overhangs.
+
+    None if part of it has neither a storey nor a roof above.
+    """
+    index = index_of(plan)
+    exposed = whole = footprint(index.storeys[storey_id])
+    if above := index.storey_above(storey_id):
+        exposed = whole.difference(footprint(above))
+    if exposed.area <= _UNROOFED * whole.area:
+        return {}
+    by_pitch = plan_areas_by_pitch(plan, exposed)
+    return by_pitch if exposed.area - sum(by_pitch.values()) <= _UNROOFED * whole.area else None
+
+
+def sloping_area(plan_areas_m2: dict[float, float]) -> float:
+    return sum(area / cos(radians(pitch_deg)) for pitch_deg, area in plan_areas_m2.items())
+
+
+def window_area(window: Window) -> float:
+    return window.width * (window.head - window.sill)
+
+
+def faces_by_distance(among: list[Face], at: XY) -> list[tuple[float, Face]]:
+    """The nearest first. A window is in the face nearest to its centre."""
+    return sorted(((_distance(face, at), face) for face in among), key=lambda pair: pair[0])
+
+
+def off_bearing(azimuth_deg: float, bearing_deg: float) -> float:
+    """The angle between two directions, from 0 to 180 degrees."""
+    return abs((azimuth_deg - bearing_deg + 180) % 360 - 180)
+
+
+def extension(existing: Polygon, outline: Polygon) -> tuple[float, float]:
+    """The plan area and the perimeter that a building gains from an outline that overlaps it."""
+    joined = existing.union(outline)
+    return joined.area - existing.area, joined.length - existing.length
+
+
+@remembered
+def _known_faces(plan: Plan) -> dict[str, list[Face] | None]:
+    return {}
+
+
+def _faces(plan: Plan, storey_id: str) -> list[Face] | None:
+    index = index_of(plan)
+    storey, above = index.storeys[storey_id], index.storey_above(storey_id)
+    if not storey.outline or (above and not above.outline):
+        return None
+    stacked = above and (above.outline, above.courtyards) == (storey.outline, storey.courtyards)
+    found = []
+    for start, end in _edges(storey.outline, storey.courtyards):
+        tops = [(0.0, above.level), (1.0, above.level)] if above and stacked else None
+        if not (tops := tops or _wall_top(plan, above, start, end)):
+            return None
+        mean_m = sum((t1 - t0) * (z0 + z1) / 2 for (t0, z0), (t1, z1) in pairwise(tops))
+        outward_deg = degrees(atan2(end[1] - start[1], start[0] - end[0]))
+        found.append(
+            Face(
+                start,
+                end,
+                azimuth_deg=(outward_deg - plan.north_deg) % 360,
+                area_m2=(mean_m - storey.level) * dist(start, end),
+                least_height_m=min(level for _, level in tops) - storey.level,
+            )
+        )
+    return found
+
+
+def _edges(outline: Ring, courtyards: Collection[Ring]) -> Iterator[tuple[XY, XY]]:
+    """Each with the building on its left."""
+    for ring, sense in ((outline, 1), *((courtyard, -1) for courtyard in courtyards)):
+        sides = [(a, b) for a, b in pairwise((*ring, ring[0])) if a != b]
+        turning = sum((a[0] - b[0]) * (a[1] + b[1]) for a, b in sides)
+        yield from sides if turning * sense > 0 else [(b, a) for a, b in sides]
+
+
+def _wall_top(plan: Plan, above: Storey | None, start: XY, end: XY) -> list[tuple[float, float]]:
+    """The corners of a wall's top edge, as (share of its length, level); none if it is unknown."""
+    length_m = dist(start, end)
+    dx, dy = (start[1] - end[1]) * _INSET_M / length_m, (end[0] - start[0]) * _INSET_M / length_m
+    inner = (start[0] + dx, start[1] + dy), (end[0] + dx, end[1] + dy)
+    rings = [roof.outline for roof in plan.roofs]
+    if above and above.outline:
+        rings += [above.outline, *above.courtyards]
+    breaks = [
+        t
+        for ring in rings
+        for side in pairwise((*ring, ring[0]))
+        for t, u in _meeting(inner, side)
+        if 0 <= u <= 1
+    ]
+    breaks += [
+        t for roof in plan.roofs if roof.ridge for t, _ in _meeting((start, end), roof.ridge)
+    ]
+    margin = 3 * _INSET_M / length_m
+    corners = []
+    for t0, t1 in pairwise([0.0, *sorted({t for t in breaks if margin < t < 1 - margin}), 1.0]):
+        if (t1 - t0) * length_m < SNAP_M and corners:
+            continue
+        probe = _between(*inner, (t0 + t1) / 2)
+        if above and shapely.intersects_xy(footprint(above), *probe):
+            corners += [(t0, above.level), (t1, above.level)]
+        elif roofs := roofs_over(plan, probe):
+            profile = _highest(roofs, _between(start, end, t0), _between(start, end, t1))
+            corners += [(t0 + t * (t1 - t0), level) for t, level in profile]
+        else:
+            return []
+    return corners
+
+
+def _highest(roofs: list[Roof], start: XY, end: XY) -> list[tuple[float, float]]:
+    """The corners of the highest underside along a line that crosses no ridge."""
+    lines = [(underside(roof, start), underside(roof, end)) for roof in roofs]
+    valleys = [
+        (a0 - b0) / ((a0 - b0) - (a1 - b1))
+        for (a0, a1), (b0, b1) in combinations(lines, 2)
+        if (a0 - b0) * (a1 - b1) < 0
+    ]
+    return [(t, max(z0 + t * (z1 - z0) for z0, z1 in lines)) for t in (0, *sorted(valleys), 1)]
+
+
+def _meeting(first: tuple[XY, XY], second: tuple[XY, XY]) -> list[tuple[float, float]]:
+    """Where two endless lines meet, as a share of each one's length; nowhere if parallel."""
+    ((x0, y0), (x1, y1)), ((x2, y2), (x3, y3)) = first, second
+    if not (cross := (x1 - x0) * (y3 - y2) - (y1 - y0) * (x3 - x2)):
+        return []
+    along_first = ((x2 - x0) * (y3 - y2) - (y2 - y0) * (x3 - x2)) / cross
+    return [(along_first, ((x2 - x0) * (y1 - y0) - (y2 - y0) * (x1 - x0)) / cross)]
+
+
+def _between(start: XY, end: XY, share: float) -> XY:
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
+
+
+def _distance(face: Face, at: XY) -> float:
+    (x0, y0), (x1, y1) = face.start, face.end
+    share = ((at[0] - x0) * (x1 - x0) + (at[1] - y0) * (y1 - y0)) / dist(face.start, face.end) ** 2
+    return dist(at, _between(face.start, face.end, min(max(share, 0), 1)))

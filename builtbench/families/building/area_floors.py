@@ -1,0 +1,193 @@
+"""The floor areas of rooms and of storeys."""
+
+from collections.abc import Callable
+from random import Random
+
+from shapely import Polygon
+
+from builtbench.engines.areas import footprint, gross_area, net_area
+from builtbench.engines.sections import SHAFTS
+from builtbench.families.building.measuring import storey_run, task_text
+from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
+from builtbench.families.question import Question, WrongMethod
+from builtbench.families.variants import drawing_variants
+from builtbench.fields.measures import Number
+from builtbench.model.plan import CIRCULATION, Plan, Space, Use
+from builtbench.model.plan_index import index_of
+from builtbench.model.records import Id
+from builtbench.model.restating import in_metres
+from builtbench.model.terms import Difficulty, Key
+
+_ROOMS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 2, "expert": 3}
+_PULL_OF_SHAPE: dict[Difficulty, int] = {"easy": 3, "medium": 30, "hard": 60, "expert": 120}
+"""How many times likelier to be asked about a room is for each corner past the fourth."""
+_STOREYS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 2, "expert": 3}
+_ORDINALS = ("first", "second", "third")
+_SMALLEST_M2 = 3
+_NARROWEST_M = 0.4
+"""Area over perimeter, below which rounding to 0.01 ft could use up the tolerance."""
+_SERVICES: tuple[Use, ...] = ("plant", "store", "wc", "garage", "utility")
+
+
+class RoomsGiven(PlanGiven, frozen=True):
+    spaces: tuple[Id, ...]
+
+
+class StoreysGiven(PlanGiven, frozen=True):
+    storeys: tuple[Id, ...]
+    left_out: tuple[Use, ...]
+
+
+def _oddness(space: Space) -> int:
+    """The corners past the fourth. A splayed side counts as one."""
+    (x0, y0), (x1, y1), (x2, y2), *others = space.outline
+    splayed = len(others) == 1 and abs(x0 + x2 - x1 - others[0][0]) + abs(
+        y0 + y2 - y1 - others[0][1]
+    ) > 0.05 * (abs(x0 - x2) + abs(y0 - y2))
+    return abs(sum(map(len, (space.outline, *space.holes))) - 4) + splayed
+
+
+def _ask_rooms(plan: Plan, difficulty: Difficulty, rng: Random) -> RoomsGiven | None:
+    index, chosen = index_of(in_metres(plan)), []
+    rooms = [space for space in plan.spaces if space.use not in (*SHAFTS, "void")]
+    pull = _PULL_OF_SHAPE[difficulty]
+    for room in sorted(rooms, key=lambda room: rng.expovariate(1 + pull * _oddness(room))):
+        polygon = index.polygon(room.id)
+        if polygon.area >= max(_SMALLEST_M2, _NARROWEST_M * polygon.length):
+            chosen.append(room.id)
+        if len(chosen) == _ROOMS[difficulty]:
+            return RoomsGiven(plan=plan, spaces=tuple(chosen))
+    return None
+
+
+def _names(given: RoomsGiven) -> list[str]:
+    if len(given.spaces) == 1:
+        return ["area_m2"]
+    return [f"{ordinal}_m2" for ordinal in _ORDINALS[: len(given.spaces)]]
+
+
+def _areas(given: RoomsGiven, area_m2: Callable[[Polygon], float] = lambda room: room.area) -> Key:
+    index = index_of(in_metres(given).plan)
+    return {
+        name: area_m2(index.polygon(space))
+        for name, space in zip(_names(given), given.spaces, strict=True)
+    }
+
+
+def _mismeasured(
+    name: str, description: str, area_m2: Callable[[Polygon], float]
+) -> list[WrongMethod[RoomsGiven]]:
+    """A mistake about shape, where the first room has the shape for it. One for each field name."""
+
+    def method(field: str) -> WrongMethod[RoomsGiven]:
+        def solve(given: RoomsGiven) -> Key | None:
+            wrong = _areas(given, area_m2)
+            changed = field in wrong and abs(wrong[field] - _areas(given)[field]) > 1e-6
+            return wrong if changed else None
+
+        return WrongMethod(name=name, description=description, solve=solve, affects=(field,))
+
+    return [method("area_m2"), method("first_m2")]
+
+
+def _rooms_prompt(given: RoomsGiven) -> str:
+    storeys = [index_of(given.plan).spaces[space].storey for space in given.spaces]
+    return task_text("room_area", given, plan_text(given, "outlines", storeys=storeys))
+
+
+ROOM_AREA = Question(
+    name="room_area",
+    summary="The floor area of rooms that may be L-shaped, splayed or pierced",
+    level=2,
+    chance=0.05,
+    given_type=RoomsGiven,
+    ask=_ask_rooms,
+    solve=_areas,
+    prompt=_rooms_prompt,
+    fields=lambda given: tuple(
+        Number(name=name, meaning=f"the floor area of {space}", unit="m²", relative=0.01)
+        for name, space in zip(_names(given), given.spaces, strict=True)
+    ),
+    faults=unbuildable,
+    wrong_methods=[
+        *_mismeasured(
+            "bounding_box",
+            "the room's overall length is multiplied by its overall width",
+            lambda room: room.envelope.area,
+        ),
+        *_mismeasured(
+            "shoelace_not_halved", "the shoelace sum is not halved", lambda room: 2 * room.area
+        ),
+    ],
+    variants=drawing_variants(with_finishes),
+    left_out={},
+)
+
+
+def _ask_storeys(plan: Plan, difficulty: Difficulty, rng: Random) -> StoreysGiven | None:
+    metric = in_metres(plan)
+    index, storeys = index_of(metric), storey_run(metric, _STOREYS[difficulty], rng)
+    if not all(index.storeys[storey].outline for storey in storeys):
+        return None
+    uses = {space.use for storey in storeys for space in index.on_storey[storey]}
+    services = [use for use in _SERVICES if use in uses]
+    left_out = sorted(uses & CIRCULATION)
+    if difficulty != "easy":
+        left_out += rng.sample(services, min(len(services), 2))
+    given = StoreysGiven(plan=plan, storeys=tuple(storeys), left_out=tuple(sorted(left_out)))
+    return given if _net_m2(given, given.left_out) > 3 * _SMALLEST_M2 else None
+
+
+def _net_m2(given: StoreysGiven, left_out: tuple[Use, ...]) -> float:
+    return sum(net_area(in_metres(given).plan, storey, left_out) for storey in given.storeys)
+
+
+def _gross_m2(given: StoreysGiven) -> float:
+    return sum(gross_area(in_metres(given).plan, storey) for storey in given.storeys)
+
+
+def _filled_in(given: StoreysGiven, area_m2: Callable[[Polygon], float]) -> Key | None:
+    storeys = index_of(in_metres(given).plan).storeys
+    gross_m2 = sum(area_m2(footprint(storeys[storey])) for storey in given.storeys)
+    return {"gross_m2": gross_m2} if gross_m2 - _gross_m2(given) > 1e-6 else None
+
+
+NET_GROSS = Question(
+    name="net_gross",
+    summary="The net and gross floor areas of one or more storeys",
+    level=3,
+    chance=0.03,
+    given_type=StoreysGiven,
+    ask=_ask_storeys,
+    solve=lambda given: {"net_m2": _net_m2(given, given.left_out), "gross_m2": _gross_m2(given)},
+    prompt=lambda given: task_text(
+        "net_gross", given, plan_text(given, "footprints", "outlines", storeys=given.storeys)
+    ),
+    fields=lambda given: tuple(
+        Number(name=f"{kind}_m2", meaning=f"the {kind} area", unit="m²", relative=0.005)
+        for kind in ("net", "gross")
+    ),
+    faults=unbuildable,
+    wrong_methods=[
+        WrongMethod(
+            name="every_space",
+            description="the net area includes the uses that are left out of it",
+            solve=lambda given: {"net_m2": _net_m2(given, ())} if given.left_out else None,
+            affects=("net_m2",),
+        ),
+        WrongMethod(
+            name="no_walls",
+            description="the gross area is the sum of the spaces, without their walls",
+            solve=lambda given: {"gross_m2": _net_m2(given, ())},
+            affects=("gross_m2",),
+        ),
+        WrongMethod(
+            name="nothing_deducted",
+            description="courtyards and voids are left in the gross area",
+            solve=lambda given: _filled_in(given, lambda storey: Polygon(storey.exterior).area),
+            affects=("gross_m2",),
+        ),
+    ],
+    variants=drawing_variants(with_finishes),
+    left_out={},
+)

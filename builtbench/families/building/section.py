@@ -1,0 +1,27 @@
+"""The building in section: levels, clear heights, cut lines, stairs and rooms in the roof."""
+
+from builtbench.families.building.section_cut import CUT_LINE
+from builtbench.families.building.section_headroom import STAIR_BEAMS, UNDER_STAIR
+from builtbench.families.building.section_heights import LEVELS
+from builtbench.families.building.section_roof import ATTIC_AREA
+from builtbench.families.building.section_sizing import STAIR_SIZING
+from builtbench.families.building.section_terms import ROOM_TERMS, STAIR_TERMS
+from builtbench.families.question import Family
+from builtbench.generate.plans import PLANS
+
+FAMILY = Family(
+    name="section",
+    track="building",
+    version=1,
+    generator=PLANS,
+    questions=[
+        STAIR_TERMS,
+        ROOM_TERMS,
+        LEVELS,
+        STAIR_SIZING,
+        CUT_LINE,
+        UNDER_STAIR,
+        STAIR_BEAMS,
+        ATTIC_AREA,
+    ],
+)
