@@ -1,13 +1,14 @@
 """The brief of `massing_design`, and the judge of a design against it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 import shapely
 from pydantic import Field, PositiveFloat
 from shapely.geometry.base import BaseGeometry
 
-from builtbench.engines.shadows import Prism, shadow
+from builtbench.engines.shadows import Corners, Prism, shadow
 from builtbench.engines.zoning import clearances_at, lot_of, storey_tops_m
 from builtbench.families.outlines import read_number, read_outline
 from builtbench.families.site.sunlight.scene import Sun
@@ -49,7 +50,9 @@ class Placed(NamedTuple):
     storeys: int
 
 
-def sunward(outline: Any, garden: Garden, top_m: float, sun: Sun, north_deg: float) -> BaseGeometry:
+def sunward(
+    outline: Corners, garden: Garden, top_m: float, sun: Sun, north_deg: float
+) -> BaseGeometry:
     """Where a block with its top at this level would shade `outline`, a part of the garden.
 
     That is the outline swept towards the sun, by the length of the block's shadow.
@@ -86,24 +89,17 @@ def judge(given: Brief, design: Any) -> list[Constraint]:
         ]
     lot, tops_m = lot_of(brief.site), storey_tops_m(brief.zoning)
 
-    def top_m(block: Placed) -> float:
-        return brief.zoning.ground_storey + (block.storeys - 1) * brief.zoning.upper_storey
-
     def keeps_back(block: Placed) -> bool:
-        clearances = clearances_at(brief.zoning, top_m(block))
+        clearances = clearances_at(brief.zoning, _top_m(brief.zoning, block.storeys))
         return lot.parcel.covers(block.shape) and all(
             block.shape.distance(edges) >= clearances[kind] - SLACK_M
             for kind, edges in lot.edges.items()
         )
 
     def spares(garden: Garden, sun: Sun) -> Callable[[Placed], bool]:
+        shading = _shading(brief)
         return lambda block: (
-            not any(
-                sunward(
-                    part, garden, brief.base + top_m(block), sun, brief.site.north_deg
-                ).intersects(block.shape)
-                for part in _cores(garden)
-            )
+            not any(map(block.shape.intersects, shading(garden, sun, block.storeys)))
         )
 
     easements = shapely.union_all(shapely.buffer(lot.easements, -SLACK_M))
@@ -141,11 +137,24 @@ def _read_block(block: Any) -> tuple[Placed, str | None]:
     return Placed(outline.polygon, int(storeys)), outline.flaw
 
 
+def _top_m(zoning: Zoning, storeys: int) -> float:
+    return zoning.ground_storey + (storeys - 1) * zoning.upper_storey
+
+
 @remembered
-def _cores(garden: Garden) -> list[Any]:
-    """The outlines of what is more than the slack inside the garden."""
-    core = shapely.Polygon(garden.outline).buffer(-SLACK_M, quad_segs=2)
-    return [part.exterior.coords[:-1] for part in shapely.get_parts(core) if not part.is_empty]
+def _shading(brief: Brief) -> Callable[[Garden, Sun, int], list[BaseGeometry]]:
+    """Where so many storeys would shade what lies more than the slack inside a garden."""
+    cores = {}
+    for garden in brief.site.gardens:
+        parts = shapely.get_parts(shapely.Polygon(garden.outline).buffer(-SLACK_M, quad_segs=2))
+        cores[garden] = [part.exterior.coords[:-1] for part in parts if not part.is_empty]
+
+    @cache
+    def land(garden: Garden, sun: Sun, storeys: int) -> list[BaseGeometry]:
+        top_m = brief.base + _top_m(brief.zoning, storeys)
+        return [sunward(core, garden, top_m, sun, brief.site.north_deg) for core in cores[garden]]
+
+    return land
 
 
 def _for_all(name: str, kept: Iterable[bool]) -> Constraint:

@@ -14,6 +14,7 @@ _DEPTH_M = {"easy": (28, 50), "medium": (32, 54), "hard": (38, 60), "expert": (4
 _EASEMENTS = {"easy": (0, 0, 1), "medium": (0, 1), "hard": (1,), "expert": (1, 2)}
 _STREET_BEYOND_M = 40
 _CROSS_STREETS = 0.5
+_POLES_M = (4, 5, 6, 7)
 
 
 class _Line(NamedTuple):
@@ -59,7 +60,7 @@ def _taper(lot: _Lot, rng: Random) -> _Lot:
 
 def _flag(lot: _Lot, rng: Random) -> _Lot:
     """The lot stands behind another, and reaches the street by a strip along its right side."""
-    width, pole_m, behind_m = lot[1].start[0], rng.choice((4, 5, 6, 7)), rng.randint(24, 32)
+    width, pole_m, behind_m = lot[1].start[0], rng.choice(_POLES_M), rng.randint(24, 32)
     back = [_Line((x, y * 0.8 + behind_m), kind) for (x, y), kind in lot[2:]]
     bend = [_Line((width, behind_m), "side")] if lot[2].start[0] != width else []
     return [
@@ -160,12 +161,12 @@ def _cross_street(name: str, lot: _Lot, rng: Random) -> Street:
 
 
 def easements_on(site: Site, difficulty: Difficulty, rng: Random) -> tuple[Easement, ...]:
-    """Strips along the lot's longer inner boundaries, wide enough to reach past a setback."""
-    frames = [Frame.left_of(edge.start, end) for edge, end in site.lot_lines]
+    """Strips along the lot's longer inner boundaries, wider than a setback, and any shared drive."""
+    frames, drive = [Frame.left_of(edge.start, end) for edge, end in site.lot_lines], _drive(site)
     long = [
         place
         for place, frame in enumerate(frames)
-        if not site.parcel[place].street and frame.length_m > 16 and not _is_on_a_pole(site, frame)
+        if not site.parcel[place].street and frame.length_m > 16 and frame.origin not in drive
     ]
     chosen = rng.sample(long, min(rng.choice(_EASEMENTS[difficulty]), len(long)))
     easements = []
@@ -181,6 +182,8 @@ def easements_on(site: Site, difficulty: Difficulty, rng: Random) -> tuple[Easem
             frame.at(width_m * _lean(frame, before), width_m),
         )
         easements.append(Easement(id=f"EA{number}", purpose=purpose, outline=outline))
+    if drive:
+        easements.append(Easement(id=f"EA{len(chosen) + 1}", purpose="access", outline=drive))
     return tuple(easements)
 
 
@@ -191,7 +194,10 @@ def _lean(strip: Frame, end: Frame) -> float:
     return along / off if abs(off) > abs(along) else 0
 
 
-def _is_on_a_pole(site: Site, frame: Frame) -> bool:
-    """Whether the line bounds the strip by which a flag lot reaches its street."""
-    street_ends = [x for x, y in site.outline if y == 0]
-    return max(street_ends) - min(street_ends) < 10 and frame.origin[0] >= min(street_ends)
+def _drive(site: Site) -> tuple[Point, ...]:
+    """The strip by which a flag lot reaches its street. Other lots have none."""
+    left, right = sorted(x for x, y in site.outline if y == 0)
+    if right - left > max(_POLES_M):
+        return ()
+    behind_m = min(y for x, y in site.outline if x == left and y > 0)
+    return (left, 0), (right, 0), (right, behind_m), (left, behind_m)
