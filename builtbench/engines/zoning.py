@@ -20,6 +20,9 @@ KINDS: tuple[EdgeKind, ...] = get_args(EdgeKind)
 Clearances = Mapping[EdgeKind, float]
 """The least distance from the edges of each kind."""
 
+GRID_M = 1e-6
+"""Overlays snap to it. In floating point they can go badly wrong where edges all but coincide."""
+
 _CHORDS_PER_QUARTER = 16
 """They miss 0.16% of a circle's area."""
 _SELDOM_CHANGED_FIRST: tuple[EdgeKind, ...] = ("side", "rear", "flank", "front")
@@ -40,7 +43,7 @@ class Lot:
         }
         free: BaseGeometry = self.parcel
         for easement in self.easements:
-            free = free.difference(easement)
+            free = free.difference(easement, grid_size=GRID_M)
         self._cut: dict[tuple[float, ...], BaseGeometry] = {(): free}
 
     def buildable(self, clearances: Clearances) -> BaseGeometry:
@@ -50,7 +53,8 @@ class Lot:
         for kind, edges in self.edges.items():
             done += (clearances[kind],)
             if done not in self._cut:
-                self._cut[done] = land.difference(edges.buffer(done[-1], _CHORDS_PER_QUARTER))
+                strips = edges.buffer(done[-1], _CHORDS_PER_QUARTER)
+                self._cut[done] = land.difference(strips, grid_size=GRID_M)
             land = self._cut[done]
         return land
 

@@ -5,7 +5,7 @@ Lengths are in the site's `units`. x runs to the right and y up the sheet. Level
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from builtbench.model.records import (
     MAX_VERTICES,
@@ -27,6 +27,14 @@ Label = Annotated[str, Field(max_length=200)]
 MAX_EDGES = 60
 MAX_ELEMENTS = 200
 _FEW = Field(max_length=MAX_ELEMENTS)
+
+
+def _opened(ring: tuple[XY, ...]) -> tuple[XY, ...]:
+    """GIS and CAD exports end a ring on its first corner."""
+    return ring[:-1] if len(ring) > 3 and ring[0] == ring[-1] else ring
+
+
+_Outline = Annotated[Ring, AfterValidator(_opened)]
 
 
 class Edge(Record, frozen=True):
@@ -53,7 +61,7 @@ class Easement(Record, frozen=True):
 
     id: Id
     purpose: Purpose = "other"
-    outline: Ring
+    outline: _Outline
 
 
 class Spot(Record, frozen=True):
@@ -78,7 +86,7 @@ class Neighbour(Record, frozen=True):
     """A building outside the parcel: a solid with vertical walls and a flat top."""
 
     id: Id
-    footprint: Ring
+    footprint: _Outline
     base: Length = 0
     """The level of its ground floor."""
     height: Size
@@ -90,7 +98,7 @@ class Garden(Record, frozen=True):
 
     id: Id
     neighbour: Id
-    outline: Ring
+    outline: _Outline
     level: Length = 0
 
 

@@ -69,7 +69,7 @@ def _outlines(site: Site) -> Iterator[str]:
     )
     for place, ring in rings:
         if any(math.dist(a, b) < SNAP_M for a, b in pairwise((*ring, ring[0]))):
-            yield f"{place}: a corner is given twice; do not repeat the first one at the end"
+            yield f"{place}: a corner is given twice"
         elif not Polygon(ring).is_valid:
             yield f"{place}: it crosses or touches itself"
     for street in site.streets:

@@ -9,7 +9,7 @@ from pydantic import Field, PositiveFloat
 from shapely.geometry.base import BaseGeometry
 
 from builtbench.engines.shadows import Corners, Prism, shadow
-from builtbench.engines.zoning import clearances_at, lot_of, storey_tops_m
+from builtbench.engines.zoning import GRID_M, clearances_at, lot_of, storey_tops_m
 from builtbench.families.outlines import read_number, read_outline
 from builtbench.families.site.sunlight.scene import Sun
 from builtbench.fields.design import Constraint
@@ -66,7 +66,7 @@ def floor_area_m2(blocks: Sequence[Placed]) -> float:
     total_m2, land = 0.0, shapely.union_all([])
     ordered = sorted(blocks, key=lambda block: -block.storeys)
     for block in ordered:
-        grown = land.union(block.shape)
+        grown = land.union(block.shape, grid_size=GRID_M)
         total_m2, land = total_m2 + (grown.area - land.area) * block.storeys, grown
     return total_m2
 

@@ -161,7 +161,7 @@ def _cross_street(name: str, lot: _Lot, rng: Random) -> Street:
 
 
 def easements_on(site: Site, difficulty: Difficulty, rng: Random) -> tuple[Easement, ...]:
-    """Strips along the lot's longer inner boundaries, wider than a setback, and any shared drive."""
+    """Strips along the lot's longer inner boundaries, and the drive of a flag lot."""
     frames, drive = [Frame.left_of(edge.start, end) for edge, end in site.lot_lines], _drive(site)
     long = [
         place
