@@ -4,9 +4,11 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from random import Random
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from builtbench.engines.terrain import Ground, ground_from
@@ -22,11 +24,21 @@ Form = Literal["rectangle", "L", "U"]
 Outline = tuple[Point, ...]
 
 _SETBACK_M = 2
-_APART_M = 2
+_APART_M = 3
 _LEAST_M: dict[Form, tuple[int, int]] = {"rectangle": (7, 7), "L": (11, 11), "U": (17, 11)}
 _LONGEST_M = 45
 _WING_M = 5
-_TRIES = 40
+_SHRINKING = (1, 0.9, 0.8, 0.7, 0.55, 0.4)
+_REACH_M = 90
+"""How far from the middle of its edge a scheme may lie, on a very large parcel."""
+
+
+class _Grid(NamedTuple):
+    """Whole metres along and off an edge, from `corner`, and which of them can be built on."""
+
+    frame: Frame
+    corner: tuple[int, int]
+    free: NDArray[np.bool_]
 
 
 def set_out(
@@ -34,28 +46,32 @@ def set_out(
 ) -> list[Outline] | None:
     """A footprint of each form, clear of the others, the boundary and the easements.
 
-    They cover about `coverage` of the parcel, and lie square to its front or, if `skew`, each to
-    any of its edges. The site is in metres. None if they do not fit.
+    They cover up to about `coverage` of the parcel, and lie square to its front or, if `skew`, to
+    the edge most askew to that. The site is in metres. None if they do not fit.
     """
-    land, frames = _buildable(site), _frames(site)
+    frame, (along, off), free = _skew_grid(site) if skew else _front_grid(site)
+    free, outlines = free.copy(), []
     side_m = math.sqrt(coverage * parcel_of(site).area / len(forms))
-    placed: dict[Outline, shapely.Polygon] = {}
     for form in forms:
-        for attempt in range(_TRIES):
-            frame, bounds = rng.choice(frames) if skew else frames[0]
-            corners = _shape(form, side_m * (1 - 0.6 * attempt / _TRIES), rng)
-            along, off = (
-                math.floor(rng.uniform(low, high - max(corner[axis] for corner in corners)))
-                for axis, (low, high) in enumerate(bounds)
-            )
-            outline = tuple(frame.at(along + x, off + y) for x, y in corners)
-            shape = shapely.Polygon(outline)
-            if land.contains(shape) and all(shape.distance(s) >= _APART_M for s in placed.values()):
-                placed[outline] = shape
+        blocked = np.zeros((len(free) + 1, free.shape[1] + 1), dtype=int)
+        blocked[1:, 1:] = (~free).cumsum(axis=0).cumsum(axis=1)
+        for scale in _SHRINKING:
+            corners = _shape(form, side_m * scale, rng)
+            w, d = (max(axis) + 1 for axis in zip(*corners, strict=True))
+            strips = blocked[w:] - blocked[:-w]
+            if len(places := np.argwhere(strips[:, d:] == strips[:, :-d])):
                 break
         else:
             return None
-    return list(placed)
+        # Of two places, the one farther from the middle leaves more room for the rest.
+        x, y = max(
+            (places[rng.randrange(len(places))].tolist() for _ in range(2)),
+            key=lambda at: math.dist((2 * at[0] + w, 2 * at[1] + d), free.shape),
+        )
+        gap = _APART_M - 1
+        free[max(x - gap, 0) : x + w + gap, max(y - gap, 0) : y + d + gap] = False
+        outlines.append(tuple(frame.at(along + x + u, off + y + v) for u, v in corners))
+    return outlines
 
 
 def _shape(form: Form, side_m: float, rng: Random) -> list[tuple[int, int]]:
@@ -85,26 +101,41 @@ def parcel_of(site: Site) -> shapely.Polygon:
 
 
 @remembered
-def _buildable(site: Site) -> BaseGeometry:
-    land: BaseGeometry = parcel_of(site).buffer(SNAP_M - _SETBACK_M, join_style="mitre")
-    for easement in site.easements:
-        land = land.difference(shapely.Polygon(easement.outline))
-    shapely.prepare(land)
-    return land
+def _front_grid(site: Site) -> _Grid:
+    return _grid(site, _frames(site)[0])
 
 
 @remembered
-def _frames(site: Site) -> list[tuple[Frame, list[tuple[float, float]]]]:
-    """A frame on each edge, the front first, with the span to build in along and off it."""
-    frames = []
-    for edge, end in sorted(site.lot_lines, key=lambda line: line[0].kind != "front"):
-        frame, (x0, y0) = Frame.left_of(edge.start, end), edge.start
-        spans = [
-            [(x - x0) * dx + (y - y0) * dy for x, y in site.outline]
-            for dx, dy in (frame.along, frame.off)
-        ]
-        frames.append((frame, [(min(s) + _SETBACK_M, max(s) - _SETBACK_M + 1) for s in spans]))
-    return frames
+def _skew_grid(site: Site) -> _Grid:
+    frames = _frames(site)
+    x, y = frames[0].along
+
+    def askew(frame: Frame) -> float:
+        cos = frame.along[0] * x + frame.along[1] * y
+        return round(cos**2 * (1 - cos**2) * frame.length_m**2, 6)
+
+    return _grid(site, max(frames, key=askew))
+
+
+def _frames(site: Site) -> list[Frame]:
+    """On each edge, the front first."""
+    lines = sorted(site.lot_lines, key=lambda line: line[0].kind != "front")
+    return [Frame.left_of(edge.start, end) for edge, end in lines]
+
+
+def _grid(site: Site, frame: Frame) -> _Grid:
+    land: BaseGeometry = parcel_of(site).buffer(SNAP_M - _SETBACK_M, join_style="mitre")
+    for easement in site.easements:
+        land = land.difference(shapely.Polygon(easement.outline).buffer(1 - SNAP_M, quad_segs=1))
+    axes, middle = np.array([frame.along, frame.off]), np.array([frame.length_m / 2, 0])
+    spans = np.clip(
+        (np.array(site.outline) - frame.origin) @ axes.T, middle - _REACH_M, middle + _REACH_M
+    )
+    (along, off), (far, deep) = spans.min(axis=0).round(), spans.max(axis=0).round()
+    nodes = np.moveaxis(np.mgrid[along:far, off:deep], 0, -1) @ axes + frame.origin
+    shapely.prepare(land)
+    free = np.asarray(shapely.contains_xy(land, nodes[..., 0], nodes[..., 1]))
+    return _Grid(frame, (int(along), int(off)), free)
 
 
 @remembered

@@ -34,7 +34,7 @@ _LEAST_LEG_M = 5
 _LEAST_REACH_M = 15
 _MOST_DETOUR = 2.2
 _SHARPEST_TURN_DEG = 125
-_LIKE_IN_LENGTH = 0.3
+_LIKE_IN_LENGTH_M = 12
 _WAYPOINTS = 20
 _DRAWS = 6
 _PATHS_AND_LEGS = {"easy": (3, 2), "medium": (3, 2), "hard": (4, 3), "expert": (5, 4)}
@@ -117,17 +117,16 @@ def _chosen(
     steep = paths.steepest > (1 + _MARGIN) / one_in
     if not choose(gentle):
         return None
-    longest_m = None
-    if limited:
-        longest_m = math.ceil(paths.length_m[chosen[0]] + _LENGTH_MARGIN_M) + rng.randint(0, 5)
-        gentler = paths.steepest < paths.steepest[chosen[0]] * (1 - _MARGIN)
-        if not choose(gentler & (paths.length_m > longest_m + _LENGTH_MARGIN_M)):
-            return None
-        steep &= np.abs(paths.length_m - longest_m) > _LENGTH_MARGIN_M
-    # The steep ones are of much the same length as the right one, so that length gives no hint.
-    steep &= np.abs(paths.length_m / paths.length_m[chosen[0]] - 1) < _LIKE_IN_LENGTH
+    # The steep ones are as long as the right one might be, so that length gives no hint.
+    slack_m = _LENGTH_MARGIN_M + rng.uniform(0, _LIKE_IN_LENGTH_M)
+    longest_m = math.ceil(paths.length_m[chosen[0]] + slack_m)
+    spare_m = longest_m - paths.length_m - _LENGTH_MARGIN_M
+    steep &= (spare_m > 0) & (spare_m < _LIKE_IN_LENGTH_M + 1)
+    gentler = paths.steepest < paths.steepest[chosen[0]] * (1 - _MARGIN)
+    if limited and not choose(gentler & (paths.length_m > longest_m + _LENGTH_MARGIN_M)):
+        return None
     if all(choose(steep) for _ in range(count - len(chosen))):
-        return chosen, longest_m
+        return chosen, longest_m if limited else None
     return None
 
 
@@ -139,7 +138,7 @@ def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Approaches | Non
     limits = [one_in for one_in in _LIMITS_ONE_IN if steepest > (1 + 2 * _MARGIN) / one_in]
     if not limits or not (paths := _paths(plain, legs, rng)):
         return None
-    # Rivals on a slope are the rule, so chance alone would favour the path that falls least.
+    # Left to chance, the right path would most often be the one that falls least end to end.
     may_be_flattest = rng.random() < 1 / count
     for one_in in rng.choices(limits, k=_DRAWS):
         if not (found := _chosen(paths, count, one_in, difficulty in ("hard", "expert"), rng)):

@@ -42,6 +42,7 @@ _FALL_FORMS: dict[Difficulty, tuple[Form, ...]] = {
 _GARDEN_FORMS: dict[Difficulty, tuple[Form, ...]] = {
     **_FALL_FORMS,
     "medium": ("rectangle", "rectangle"),
+    "hard": ("L", "L", "rectangle"),
 }
 
 
@@ -233,11 +234,13 @@ SHADOW_FALL: Question[Site, Fall] = Question(
 
 
 def _ask_garden_shade(subject: Site, difficulty: Difficulty, rng: Random) -> GardenShade | None:
-    whole, existing = in_metres(subject), difficulty in ("hard", "expert")
+    whole, existing = in_metres(subject), difficulty == "expert"
     site = scene.surroundings(whole)
     if not (site and site.gardens and site.location and (moments := _moments(site.location))):
         return None
-    blocks = scene.proposed(whole, _GARDEN_FORMS[difficulty], rng, skew=difficulty == "expert")
+    blocks = scene.proposed(
+        whole, _GARDEN_FORMS[difficulty], rng, skew=difficulty in ("hard", "expert")
+    )
     if not blocks:
         return None
     moments = rng.sample(moments, min(len(moments), _MOMENTS_SCREENED))

@@ -220,7 +220,7 @@ def _ask_sun_lost(subject: Site, difficulty: Difficulty, rng: Random) -> Day | N
         if (
             most_h > second_h
             and taking.any(axis=1).sum() > 1
-            and (difficulty == "easy" or existing.any())
+            and (existing.any() or (difficulty == "easy" and given.site.north_deg % 360))
             and (difficulty != "expert" or taking.sum(axis=0).max() > 1)
             and _is_sound(given)
         ):

@@ -82,7 +82,7 @@ def proposed(
     site: Site, forms: Sequence[Form], rng: Random, *, skew: bool
 ) -> tuple[Block, ...] | None:
     """Blocks on the ground of a site in metres, named in no order."""
-    footprints = set_out(site, forms, rng.uniform(0.22, 0.36), rng, skew=skew)
+    footprints = set_out(site, forms, rng.uniform(0.22, 0.34), rng, skew=skew)
     if footprints is None:
         return None
     rng.shuffle(footprints)
