@@ -83,12 +83,20 @@ class _Names(Field, frozen=True):
 
 class ElementSet(_Names, frozen=True):
     type: Literal["set"] = "set"
+    among: tuple[str, ...] = ()
+    """The shortlist that the prompt gives, if any, so that the audit can guess from it."""
 
     def wording(self) -> str:
         return "a list of ids in any order, with none missing and none extra; [] if there are none"
 
     def agrees(self, value: list[str], expected: list[str]) -> bool:
         return set(_folded(value)) == set(_folded(expected))
+
+    def offers(self, value: Any) -> bool:
+        return not self.among or (isinstance(value, list) and set(value) <= set(self.among))
+
+    def blind_guesses(self) -> dict[str, Any]:
+        return {strategy: order[:1] for strategy, order in _orders(self.among).items()}
 
 
 class Route(_Names, frozen=True):

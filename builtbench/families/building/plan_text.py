@@ -10,6 +10,7 @@ from builtbench.model.plan import Plan
 from builtbench.model.plan_checks import plan_faults
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import Id, Record, Unordered, remembered
+from builtbench.model.terms import Variant
 
 Part = Literal[
     "north", "levels", "footprints", "outlines", "ceilings", "dwellings", "walls",
@@ -17,6 +18,11 @@ Part = Literal[
 ]  # fmt: skip
 """Spaces' ids and uses are always shown. `links` is what each door, opening, stair, ramp and lift
 joins; `link_positions` adds where they are; `stairs` is the stairs and ramps alone, in full."""
+
+NO_GEOMETRY: dict[Variant, str] = dict.fromkeys(
+    ("rotate", "mirror", "translate", "units"), "the prompt holds no coordinates or lengths"
+)
+"""What a question leaves out if it shows only what joins what."""
 
 _FLOORS = ("carpet", "vinyl", "rubber", "oak", "tile", "linoleum", "polished concrete")
 _MAX_FINISHES = 12

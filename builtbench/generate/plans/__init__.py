@@ -55,7 +55,7 @@ def make_plan(difficulty: Difficulty, rng: Random) -> Plan:
         with suppress(UnfitError):
             if kind == "flat":
                 return _one_flat(rng)
-            spaces = rng.randint(fewest + 1, most - most // 12)
+            spaces = round(rng.triangular(fewest, most, most if kind == "house" else None))
             shape, storeys = draw_form(_PROGRAMMES[kind], spaces, rng)
             # Otherwise the forms that are easiest to fit would crowd out the rest.
             for _ in range(_TRIES_AT_A_FORM):

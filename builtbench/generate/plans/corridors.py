@@ -44,7 +44,7 @@ def lay_out_corridors(
     for wing in wings:
         for other, point in wing.joins:
             a, b = whole(length_at(wing, point)), whole(length_at(other, point))
-            if not programme.is_domestic and rng.random() < 0.5:
+            if rng.random() < 0.5:
                 doors.append((a, b))
             elif a is not b:
                 b.loops += a.loops

@@ -13,7 +13,9 @@ RoofForm = Literal["flat", "pitched", "attic", "none"]
 """An attic is a top storey inside a pitched roof. One floor of a taller block has none."""
 
 _ONE_STAIR_UP_TO_M = 42
+_LEAST_FRONTAGE_M = (17, 21)
 _SHORTEST_STRETCH_M = 2.0
+_LEAST_LEFT_M = {"apartments": 5.6, "house": 4.0}
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def draw_form(programme: Programme, spaces: int, rng: Random) -> tuple[Shape, in
         (shape, storeys)
         for shape, fewest in programme.shapes.items()
         for storeys in range(1, programme.most_storeys + 1)
-        if fewest + (storeys > 1) * (1 if programme.is_domestic else 3)
+        if fewest + (storeys > 1) * (0 if programme.is_domestic else 2)
         <= spaces / storeys
         <= (2.8 if shape == "bar" else 2.1) * fewest
     ]
@@ -87,6 +89,7 @@ def draw_scheme(
     corridors = {"bar": 1, "L": 1.6, "T": 1.6, "U": 2.3}.get(shape, 3)
     cores = storeys > 1 and not programme.is_domestic
     frontage_m = (spaces / storeys - corridors - cores) * programme.frontage_m
+    frontage_m = max(frontage_m, rng.uniform(*_LEAST_FRONTAGE_M) + 4 * cores)
     shallowest_m = stair.depth_m(heights_m[0]) if storeys > 1 else 0
     skeleton = draw_skeleton(programme, shape, frontage_m, shallowest_m, splayed, rng)
     stairs = 0
@@ -166,7 +169,7 @@ def _reserve_cores(
     facing = max(main.bands[1:] or main.bands, key=lambda band: band.bay.width)
     if facing.dark and stairs == 1:
         by_entrance.append(opposite.pop(0))
-    if facing is main.bands[0] or facing.bay.width < sum(width for _, width in opposite) + 5:
+    if facing is main.bands[0] or facing.bay.width < sum(width for _, width in opposite) + 2.4:
         by_entrance, opposite = by_entrance + opposite, []
     for band, bays in ((main.bands[0], by_entrance), (facing, opposite)):
         if bays:
@@ -183,7 +186,7 @@ def _reserve_together(
     if spare_m < _SHORTEST_STRETCH_M or edges != sorted(edges):
         raise UnfitError
     before_m = round(spare_m * rng.uniform(0.3, 0.7), 1)
-    if min(before_m, spare_m - before_m) < (6 if programme.kind == "apartments" else 2.8):
+    if min(before_m, spare_m - before_m) < _LEAST_LEFT_M.get(programme.kind, 2.8):
         before_m = rng.choice((0, spare_m))
     start = first + before_m
     for purpose, width in bays:

@@ -125,9 +125,7 @@ class _Storey:
         suite, domestic = tip.suite, self.scheme.programme.is_domestic
         sunken = self.is_ground and tip is self.scheme.sunken
         first = len(self.floor.rooms)
-        wanted = self.filler.placed[suite.use] < suite.most and (
-            self.is_ground or not (domestic or suite.use == "assembly")
-        )
+        wanted = self.filler.placed[suite.use] < suite.most and (self.is_ground or suite.most > 1)
         beyond: Room | Bay
         if wanted and (domestic or (not sunken and self.rng.random() < 0.8)):
             beyond = self._end_room(tip)
@@ -180,7 +178,7 @@ class _Storey:
         rise_m = -lower.offset_m
         risers = round(rise_m / _RISER_M)
         steps = (risers, round((risers - 1) * _GOING_M, 2))
-        ramp = (0, round(rise_m * self.rng.choice((8, 10, 12, 12, 13)), 2))
+        ramp = (0, round(rise_m * self.rng.choice((8, 10, 13, 13)), 2))
         ways = [steps] if self.scheme.programme.is_domestic else [self.rng.choice((steps, ramp))]
         if passage.depth >= _BOTH_FIT_M:
             ways = self.rng.sample([steps, ramp], 2)

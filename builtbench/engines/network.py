@@ -1,0 +1,172 @@
+"""Where a person can walk in a plan, as a graph whose shortest paths are the shortest walks.
+
+The plan is in metres. A walker is a point. A door is crossed at right angles through its centre,
+and an opening anywhere. A stair or a ramp is followed along its centre line, and does not obstruct
+the floor that it stands in.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations, pairwise
+from math import dist, hypot
+
+import numpy as np
+import shapely
+from shapely import Point, Polygon
+
+from builtbench.engines.visibility import Loop, Region, nearest_on, oriented
+from builtbench.model.plan import Door, Lift, Opening, Plan, Ramp, Stair
+from builtbench.model.plan_index import index_of
+from builtbench.model.records import OUTSIDE, SNAP_M, XY, remembered
+
+Link = Door | Stair | Ramp | Lift
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    at: complex
+    zone: "Zone | None"
+    """None at the centre of a door."""
+    space: str | None
+    """None at a corner, or the centre of a door."""
+    steps: list["Step"] = field(default_factory=list)
+
+
+Step = tuple[Node, float, Link | None]
+"""Where to, how far, and by what. There is no link on a walk across a floor."""
+
+
+class Zone:
+    """Spaces that openings join into one floor."""
+
+    def __init__(self, plan: Plan, loops: dict[str, list[Loop]], openings: list[Opening]) -> None:
+        self.loops, self.ports, self.nodes = loops, list[Node](), list[Node]()
+        self._plan, self._openings = plan, openings
+
+    @cached_property
+    def region(self) -> Region:
+        if not self._openings:
+            return Region(*self.loops.values())
+        polygons = map(index_of(self._plan).polygon, self.loops)
+        floor = shapely.union_all([*polygons, *map(self._threshold, self._openings)])
+        whole = max(shapely.get_parts(floor), key=lambda part: part.area).simplify(1e-6)
+        return Region(oriented(whole.exterior.coords, [ring.coords for ring in whole.interiors]))
+
+    def wire(self) -> None:
+        """Adds its corners to its ports, and joins those that see one another."""
+        self.nodes = nodes = [*self.ports, *(Node(at, self, None) for at in self.region.corners)]
+        for a, b in self.region.sight_lines([port.at for port in self.ports]):
+            _join(nodes[a], nodes[b], abs(nodes[a].at - nodes[b].at), None)
+
+    def seen_from(self, point: complex) -> list[Node]:
+        ends = np.array([node.at for node in self.nodes], dtype=complex)
+        seen = self.region.sees(np.full(len(ends), point), ends)
+        return [node for node, visible in zip(self.nodes, seen, strict=True) if visible]
+
+    def spaces_between(self, first: str, last: str) -> tuple[str, ...] | None:
+        """Both included. None if the openings make a loop, as then only geometry could say."""
+        if len(self._openings) >= len(self.loops):
+            return None
+        ways = [(first,)]
+        for way in ways:
+            if way[-1] == last:
+                return way
+            beyond = (side for o in self._openings if way[-1] in o.between for side in o.between)
+            ways += [(*way, side) for side in beyond if side not in way]
+        return None
+
+    def _threshold(self, opening: Opening) -> Polygon:
+        """The floor within the wall's thickness, lapped into both spaces."""
+        start, end = complex(*opening.start), complex(*opening.end)
+        middle = (start + end) / 2
+        reach = max(abs(nearest_on(self.loops[side], middle) - middle) for side in opening.between)
+        across = (end - start) / abs(end - start) * 1j * (reach + SNAP_M)
+        corners = start + across, start - across, end - across, end + across
+        return Polygon([(at.real, at.imag) for at in corners])
+
+
+class Network:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.links: list[Link] = [*plan.doors, *plan.stairs, *plan.ramps, *plan.lifts]
+        self._index = index = index_of(plan)
+        self.zones: dict[str, Zone] = {}
+        self.doors: dict[str, Node] = {}
+        """The centre of each exit, and of each door of a lift."""
+        for spaces, openings in _open_plan(plan):
+            loops = {s: oriented(index.spaces[s].outline, index.spaces[s].holes) for s in spaces}
+            self.zones |= dict.fromkeys(spaces, Zone(plan, loops, openings))
+
+        stops = {stop: lift for lift in plan.lifts for stop in lift.stops}
+        for door in plan.doors:
+            centre = complex(*door.at)
+            sides = [side for side in door.between if side != OUTSIDE]
+            faces = [self._port(s, nearest_on(self.zones[s].loops[s], centre)) for s in sides]
+            if door.exit or stops.keys() & sides:
+                self.doors[door.id] = Node(centre, None, None)
+                for face in faces:
+                    _join(face, self.doors[door.id], abs(face.at - centre), door)
+            elif len(faces) == 2:
+                _join(faces[0], faces[1], sum(abs(face.at - centre) for face in faces), door)
+        for lift in plan.lifts:
+            doors = [self.doors[d.id] for d in plan.doors if set(d.between) & set(lift.stops)]
+            for a, b in combinations(doors, 2):
+                _join(a, b, 0, lift)
+        for stair in plan.stairs:
+            ends = stair.flights[0].start, stair.flights[-1].end
+            self._slope(stair, *ends, stair_length_m(stair, self.rise_m(stair)))
+        for ramp in plan.ramps:
+            self._slope(ramp, ramp.path[0], ramp.path[-1], hypot(run_m(ramp), self.rise_m(ramp)))
+        for zone in dict.fromkeys(self.zones.values()):
+            zone.wire()
+
+    def rise_m(self, way: Stair | Ramp) -> float:
+        return self._index.floor_level(way.between[1]) - self._index.floor_level(way.between[0])
+
+    def _port(self, space: str, at: complex) -> Node:
+        zone = self.zones[space]
+        zone.ports.append(node := Node(at, zone, space))
+        return node
+
+    def _slope(self, way: Stair | Ramp, foot: XY, head: XY, length_m: float) -> None:
+        ports = []
+        for space, end in zip(way.between, (foot, head), strict=True):
+            at = complex(*end)
+            if not self._index.polygon(space).covers(Point(end)):
+                at = nearest_on(self.zones[space].loops[space], at)
+            ports.append(self._port(space, at))
+            length_m += abs(at - complex(*end))
+        _join(ports[0], ports[1], length_m, way)
+
+
+network_of = remembered(Network)
+
+
+def stair_length_m(stair: Stair, rise_m: float) -> float:
+    """Up each flight's slope, and straight across each landing."""
+    riser_m = rise_m / sum(flight.risers for flight in stair.flights)
+    flights = sum(hypot(dist(f.start, f.end), f.risers * riser_m) for f in stair.flights)
+    return flights + sum(dist(a.end, b.start) for a, b in pairwise(stair.flights))
+
+
+def run_m(ramp: Ramp) -> float:
+    return sum(dist(a, b) for a, b in pairwise(ramp.path))
+
+
+def _join(a: Node, b: Node, length_m: float, link: Link | None) -> None:
+    a.steps.append((b, length_m, link))
+    b.steps.append((a, length_m, link))
+
+
+def _open_plan(plan: Plan) -> Iterable[tuple[list[str], list[Opening]]]:
+    groups = {space.id: ([space.id], list[Opening]()) for space in plan.spaces}
+    for opening in plan.openings:
+        if OUTSIDE not in opening.between:
+            kept, other = (groups[side] for side in opening.between)
+            if kept is not other:
+                kept[0].extend(other[0])
+                kept[1].extend(other[1])
+                groups |= dict.fromkeys(other[0], kept)
+            kept[1].append(opening)
+    return [group for space, group in groups.items() if group[0][0] == space]

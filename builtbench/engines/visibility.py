@@ -1,0 +1,101 @@
+"""Lines of sight inside a polygon with holes. Lengths are in metres.
+
+A shortest walk inside a polygon is straight but for bends at re-entrant corners, and it leaves each
+such corner along a tangent (de Berg et al., Computational Geometry, chapter 15).
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely import Polygon
+
+Points = NDArray[np.complex128]
+"""x + iy."""
+Loop = Sequence[complex]
+
+_SKIN_M = 1e-4
+"""A line may run along a wall, or end on one, whatever floating point makes of it."""
+_STRAIGHT = 1e-9
+
+
+def turn(a: complex, b: complex, c: complex) -> float:
+    """Positive where a, b, c turns left."""
+    return ((b - a).conjugate() * (c - b)).imag
+
+
+def oriented(
+    outline: Sequence[Sequence[float]], holes: Sequence[Sequence[Sequence[float]]] = ()
+) -> list[Loop]:
+    """The outline and the holes, with no repeated corner, each with the inside on its left."""
+    loops: list[Loop] = []
+    for ring in (outline, *holes):
+        corners = [complex(x, y) for x, y in ring]
+        loop = [at for place, at in enumerate(corners) if at != corners[place - 1]]
+        area = sum(turn(loop[0], loop[place - 1], at) for place, at in enumerate(loop))
+        loops.append(loop if (area > 0) != bool(loops) else loop[::-1])
+    return loops
+
+
+def nearest_on(loops: Sequence[Loop], point: complex) -> complex:
+    nearest = loops[0][0]
+    for loop in loops:
+        a = loop[-1]
+        for b in loop:
+            share = ((point - a) / (b - a)).real
+            foot = a if share <= 0 else b if share >= 1 else a + (b - a) * share
+            if abs(foot - point) < abs(nearest - point):
+                nearest = foot
+            a = b
+    return nearest
+
+
+class Region:
+    def __init__(self, loops: Sequence[Loop]) -> None:
+        """`loops` are as `oriented` gives them."""
+        self.loops = loops
+        self._bends = [
+            (loop[place - 2], loop[place - 1], after)
+            for loop in loops
+            for place, after in enumerate(loop)
+            if turn(loop[place - 2], loop[place - 1], after) < -_STRAIGHT
+        ]
+        self.corners = [corner for _, corner, _ in self._bends]
+        """The re-entrant ones."""
+
+    def sees(self, starts: Points, ends: Points) -> NDArray[np.bool_]:
+        """Whether each line between two points of the region stays in it."""
+        if not self.corners or not len(starts):
+            return np.ones(len(starts), dtype=bool)
+        lines = np.stack([starts, ends], axis=1).view(float).reshape(-1, 2, 2)
+        seen: NDArray[np.bool_] = shapely.covers(self._polygon, shapely.linestrings(lines))
+        return seen | (starts == ends)
+
+    def holds(self, points: Points) -> NDArray[np.bool_]:
+        return shapely.intersects_xy(self._polygon, points.real, points.imag)
+
+    def sight_lines(self, points: Sequence[complex]) -> list[tuple[int, int]]:
+        """The pairs of `points`, followed by `corners`, that a shortest walk could join."""
+        count = len(points) + len(self.corners)
+        if not self.corners:
+            return [(a, b) for b in range(count) for a in range(b)]
+        nodes = np.array([*points, *self.corners], dtype=complex)
+        before, corners, after = (
+            np.array(each)[:, None] for each in zip(*self._bends, strict=True)
+        )
+        rays = (nodes - corners).conjugate()
+        tangent = np.ones((count, count), dtype=bool)
+        sides = (rays * (before - corners)).imag * (rays * (after - corners)).imag
+        tangent[len(points) :] = sides >= -_SKIN_M
+        a, b = np.nonzero(np.triu(tangent & tangent.T, 1))
+        seen = self.sees(nodes[a], nodes[b])
+        return list(zip(a[seen].tolist(), b[seen].tolist(), strict=True))
+
+    @cached_property
+    def _polygon(self) -> Polygon:
+        outline, *holes = (np.array(loop).view(float).reshape(-1, 2) for loop in self.loops)
+        polygon = Polygon(outline, holes).buffer(_SKIN_M, join_style="mitre")
+        shapely.prepare(polygon)
+        return polygon

@@ -1,0 +1,14 @@
+"""Shortest routes to an exit, and the point from which that route is longest."""
+
+from builtbench.families.building import remote_point, routes
+from builtbench.families.question import Family
+from builtbench.generate.plans import PLANS
+
+FAMILY = Family(
+    name="circulation",
+    track="building",
+    version=1,
+    generator=PLANS,
+    questions=[*routes.QUESTIONS, *remote_point.QUESTIONS],
+    tags=("circulation", "egress"),
+)

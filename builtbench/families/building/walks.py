@@ -1,0 +1,63 @@
+"""What the questions about walking share: who walks, and how that is told."""
+
+from pathlib import Path
+
+from builtbench.engines.routing import Escape, Walker, escape
+from builtbench.engines.topology import exit_storeys
+from builtbench.families.building.plan_text import Part, PlanGiven, plan_text
+from builtbench.families.prompts import template
+from builtbench.model.plan import Plan
+from builtbench.model.records import Id, Record, Size, Unordered
+from builtbench.model.restating import in_metres
+
+
+class Wheelchair(Record, frozen=True):
+    narrowest_door: Size
+    ramp_one_in: int
+
+
+class Walk(PlanGiven, frozen=True):
+    storey: Id | None = None
+    """The one storey that is shown and walked on."""
+    closed: Unordered[Id] = ()
+    wheelchair: Wheelchair | None = None
+
+
+def walker_of(given: Walk) -> Walker:
+    closed = frozenset(given.closed)
+    if chair := in_metres(given).wheelchair:
+        return Walker(
+            closed=closed,
+            stairs=False,
+            lifts=True,
+            narrowest_door_m=chair.narrowest_door,
+            steepest_ramp=1 / chair.ramp_one_in,
+            storey=given.storey,
+        )
+    return Walker(closed=closed, storey=given.storey)
+
+
+def escape_of(given: Walk, walker: Walker | None = None) -> Escape:
+    return escape(in_metres(given.plan), walker or walker_of(given))
+
+
+def lone_storey(plan: Plan, storey: str) -> str | None:
+    """A walk on a storey with exits of its own is asked of that storey alone."""
+    return storey if len(plan.storeys) > 1 and storey in exit_storeys(plan) else None
+
+
+def walk_text(given: Walk) -> str:
+    plan = given.plan
+    slopes = bool(plan.stairs or plan.ramps)
+    parts: list[Part] = ["outlines", "link_positions"]
+    if slopes:
+        parts.append("levels")
+    if given.wheelchair:
+        parts.append("door_widths")
+    rules = template(Path(__file__).with_name("walking.md.jinja")).render(
+        slopes=slopes,
+        storey=given.storey,
+        lifts=bool(given.wheelchair) if plan.lifts and not given.storey else None,
+        closed=given.closed,
+    )
+    return f"{plan_text(given, *parts, storeys=given.storey and [given.storey])}\n{rules}"
