@@ -2,7 +2,8 @@
 
 from builtbench.families.question import Family
 from builtbench.families.site.sunlight.cast import GARDEN_SHADE, SHADOW_FALL
-from builtbench.families.site.sunlight.hours import SUN_LOST, TALLEST_BLOCK
+from builtbench.families.site.sunlight.height import TALLEST_BLOCK
+from builtbench.families.site.sunlight.hours import SUN_LOST
 from builtbench.generate.sites import SITES
 
 FAMILY = Family(

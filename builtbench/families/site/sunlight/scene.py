@@ -45,8 +45,9 @@ _MONTH_NAMES = (
 _DAY = 21
 _HOURS_FROM_NOON = 4.5
 _STOREY_M = 3
-_SLENDERNESS = 2.6
-_MOST_STOREYS = 12
+_SLENDERNESS = 5
+"""Height over thickness, which is twice the area over the perimeter: the depth of a long wing."""
+_MOST_STOREYS = 10
 _MOST_NEIGHBOURS = 8
 _MOST_CORNERS = 300
 
@@ -93,7 +94,8 @@ def proposed(
         bases = [site.neighbours[0].base if site.neighbours else 0] * len(middles)
     blocks = []
     for name, ring, base in zip(free_names(site, "B"), footprints, bases, strict=False):
-        most = int(_SLENDERNESS * shapely.Polygon(ring).area ** 0.5 / _STOREY_M)
+        plan = shapely.Polygon(ring)
+        most = round(_SLENDERNESS * 2 * plan.area / plan.length / _STOREY_M)
         height = rng.randint(3, min(most, _MOST_STOREYS)) * _STOREY_M + rng.choice((0, 0.5, 1))
         blocks.append(Block(id=name, footprint=ring, base=round(base, 1), height=height))
     return tuple(blocks)
