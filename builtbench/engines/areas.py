@@ -6,7 +6,7 @@ Gross areas and walls are measured to the outer face of the outer walls, courtya
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import combinations, pairwise
-from math import atan2, cos, degrees, dist, radians
+from math import atan2, cos, degrees, dist, hypot, radians
 
 import shapely
 from shapely import Polygon
@@ -76,9 +76,8 @@ def roof_areas(plan: Plan, storey_id: str) -> dict[float, float] | None:
     None if part of it has neither a storey nor a roof above.
     """
     index = index_of(plan)
-    exposed = whole = footprint(index.storeys[storey_id])
-    if above := index.storey_above(storey_id):
-        exposed = whole.difference(footprint(above))
+    whole, above = footprint(index.storeys[storey_id]), index.storey_above(storey_id)
+    exposed = whole.difference(footprint(above)) if above else whole
     if exposed.area <= _UNROOFED * whole.area:
         return {}
     by_pitch = plan_areas_by_pitch(plan, exposed)
@@ -95,7 +94,16 @@ def window_area(window: Window) -> float:
 
 def faces_by_distance(among: list[Face], at: XY) -> list[tuple[float, Face]]:
     """The nearest first. A window is in the face nearest to its centre."""
-    return sorted(((_distance(face, at), face) for face in among), key=lambda pair: pair[0])
+    gaps = [(distance_to((face.start, face.end), at), face) for face in among]
+    return sorted(gaps, key=lambda pair: pair[0])
+
+
+def distance_to(edge: tuple[XY, XY], at: XY) -> float:
+    """From a point to the nearest point of an edge; far quicker than shapely for one pair."""
+    (x0, y0), (x1, y1) = edge
+    dx, dy, px, py = x1 - x0, y1 - y0, at[0] - x0, at[1] - y0
+    share = min(max((px * dx + py * dy) / (dx * dx + dy * dy), 0), 1)
+    return hypot(px - share * dx, py - share * dy)
 
 
 def off_bearing(azimuth_deg: float, bearing_deg: float) -> float:
@@ -166,7 +174,7 @@ def _wall_top(plan: Plan, above: Storey | None, start: XY, end: XY) -> list[tupl
         t for roof in plan.roofs if roof.ridge for t, _ in _meeting((start, end), roof.ridge)
     ]
     margin = 3 * _INSET_M / length_m
-    corners = []
+    corners: list[tuple[float, float]] = []
     for t0, t1 in pairwise([0.0, *sorted({t for t in breaks if margin < t < 1 - margin}), 1.0]):
         if (t1 - t0) * length_m < SNAP_M and corners:
             continue
@@ -203,9 +211,3 @@ def _meeting(first: tuple[XY, XY], second: tuple[XY, XY]) -> list[tuple[float, f
 
 def _between(start: XY, end: XY, share: float) -> XY:
     return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
-
-
-def _distance(face: Face, at: XY) -> float:
-    (x0, y0), (x1, y1) = face.start, face.end
-    share = ((at[0] - x0) * (x1 - x0) + (at[1] - y0) * (y1 - y0)) / dist(face.start, face.end) ** 2
-    return dist(at, _between(face.start, face.end, min(max(share, 0), 1)))

@@ -90,7 +90,7 @@ def facets(plan: Plan) -> list[Facet]:
 def _facets_of(roof: Roof, outline: Polygon) -> Iterator[Facet]:
     for a, b, c in planes(roof):
         below_ridge = _where_positive(outline, (-a, -b, roof.level - c))
-        yield Facet(below_ridge, (a, b, c), roof.pitch_deg)
+        yield Facet(below_ridge, (a, b, c), roof.pitch_deg if roof.ridge else 0)
 
 
 @remembered

@@ -1,6 +1,7 @@
 """The area of a building's walls and roofs, and how much of the walls on one side is window."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from math import dist
 from random import Random
 from typing import Literal
@@ -24,7 +25,7 @@ from builtbench.fields.measures import Number
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import SNAP_M, Id, remembered
-from builtbench.model.restating import in_metres
+from builtbench.model.restating import in_metres, restate
 from builtbench.model.terms import Difficulty, Key
 
 Side = Literal["north", "east", "south", "west"]
@@ -54,7 +55,7 @@ def _ask_envelope(plan: Plan, difficulty: Difficulty, rng: Random) -> PlanGiven 
     storeys = list(index_of(metric).storeys.values())
     if not plan.roofs or not all(_has_walls(metric, storey.id) for storey in storeys):
         return None
-    for lower, upper in zip(storeys, storeys[1:], strict=False):
+    for lower, upper in pairwise(storeys):
         if footprint(upper).difference(footprint(lower)).area > SNAP_M * footprint(upper).length:
             return None
     return PlanGiven(plan=plan) if _roofs(metric) else None
@@ -219,13 +220,10 @@ def _glazing_prompt(given: GlazingGiven) -> str:
     return task_text("window_to_wall", given, building, bearing_deg=_BEARINGS_DEG[given.side])
 
 
-_VARIANTS = drawing_variants(with_finishes)  # type: ignore[var-annotated]
-
-
 def _mirrored(given: GlazingGiven, rng: Random) -> tuple[GlazingGiven, Effect]:
     """The question follows its walls to the other side."""
-    mirrored, effect = _VARIANTS["mirror"](given, rng)
-    return mirrored.model_copy(update={"side": _MIRRORED.get(given.side, given.side)}), effect
+    effect, side = Effect(mirrored=True), _MIRRORED.get(given.side, given.side)
+    return restate(given, effect).model_copy(update={"side": side}), effect
 
 
 WINDOW_TO_WALL = Question(
@@ -270,6 +268,6 @@ WINDOW_TO_WALL = Question(
             affects=("wall_m2", "ratio_pct"),
         ),
     ],
-    variants=_VARIANTS | {"mirror": _mirrored},
+    variants=drawing_variants(with_finishes) | {"mirror": _mirrored},
     left_out={},
 )

@@ -22,7 +22,6 @@ _ROOMS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 2, "expert": 3}
 _PULL_OF_SHAPE: dict[Difficulty, int] = {"easy": 3, "medium": 30, "hard": 60, "expert": 120}
 """How many times likelier to be asked about a room is for each corner past the fourth."""
 _STOREYS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 2, "expert": 3}
-_ORDINALS = ("first", "second", "third")
 _SMALLEST_M2 = 3
 _NARROWEST_M = 0.4
 """Area over perimeter, below which rounding to 0.01 ft could use up the tolerance."""
@@ -61,9 +60,7 @@ def _ask_rooms(plan: Plan, difficulty: Difficulty, rng: Random) -> RoomsGiven | 
 
 
 def _names(given: RoomsGiven) -> list[str]:
-    if len(given.spaces) == 1:
-        return ["area_m2"]
-    return [f"{ordinal}_m2" for ordinal in _ORDINALS[: len(given.spaces)]]
+    return [f"area_{place}_m2" for place, _ in enumerate(given.spaces, start=1)]
 
 
 def _areas(given: RoomsGiven, area_m2: Callable[[Polygon], float] = lambda room: room.area) -> Key:
@@ -74,20 +71,9 @@ def _areas(given: RoomsGiven, area_m2: Callable[[Polygon], float] = lambda room:
     }
 
 
-def _mismeasured(
-    name: str, description: str, area_m2: Callable[[Polygon], float]
-) -> list[WrongMethod[RoomsGiven]]:
-    """A mistake about shape, where the first room has the shape for it. One for each field name."""
-
-    def method(field: str) -> WrongMethod[RoomsGiven]:
-        def solve(given: RoomsGiven) -> Key | None:
-            wrong = _areas(given, area_m2)
-            changed = field in wrong and abs(wrong[field] - _areas(given)[field]) > 1e-6
-            return wrong if changed else None
-
-        return WrongMethod(name=name, description=description, solve=solve, affects=(field,))
-
-    return [method("area_m2"), method("first_m2")]
+def _by_boxes(given: RoomsGiven) -> Key | None:
+    wrong = _areas(given, lambda room: room.envelope.area)
+    return wrong if wrong["area_1_m2"] - _areas(given)["area_1_m2"] > 1e-6 else None
 
 
 def _rooms_prompt(given: RoomsGiven) -> str:
@@ -110,13 +96,17 @@ ROOM_AREA = Question(
     ),
     faults=unbuildable,
     wrong_methods=[
-        *_mismeasured(
-            "bounding_box",
-            "the room's overall length is multiplied by its overall width",
-            lambda room: room.envelope.area,
+        WrongMethod(
+            name="bounding_box",
+            description="a room's overall length is multiplied by its overall width",
+            solve=_by_boxes,
+            affects=("area_1_m2",),
         ),
-        *_mismeasured(
-            "shoelace_not_halved", "the shoelace sum is not halved", lambda room: 2 * room.area
+        WrongMethod(
+            name="shoelace_not_halved",
+            description="the shoelace sum is not halved",
+            solve=lambda given: _areas(given, lambda room: 2 * room.area),
+            affects=("area_1_m2",),
         ),
     ],
     variants=drawing_variants(with_finishes),

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import dist
+from math import dist, sqrt
 from typing import Any
 
 import numpy as np
 import shapely
 from shapely import Polygon
 
+from builtbench.engines.areas import dist, sqrtance_to
 from builtbench.families.building.plan_text import PlanGiven
 from builtbench.families.outlines import Outline, read_outline, read_point
 from builtbench.fields.design import Constraint
@@ -163,7 +164,8 @@ def _fit(footprint: Polygon, rooms: dict[str, Polygon]) -> Iterator[Constraint]:
     cores = shapely.buffer(shapes, -reach_m / 2)
     clashes = np.argwhere(np.triu(shapely.intersects(cores[:, None], cores), 1))
     yield _required("no rooms overlap", (f"{names[a]} and {names[b]} do" for a, b in clashes))
-    unfilled = footprint.difference(shapely.union_all(shapes)).buffer(-reach_m / 2)
+    # Where two allowed gaps cross, the hole is wider than either, across its diagonal.
+    unfilled = footprint.difference(shapely.union_all(shapes)).buffer(-reach_m / sqrt(2))
     yield Constraint("the rooms fill the footprint", unfilled.is_empty, hard=True)
     yield _required(
         f"a disc {DOOR_M:g} m across can move about every room",
@@ -173,15 +175,20 @@ def _fit(footprint: Polygon, rooms: dict[str, Polygon]) -> Iterator[Constraint]:
 
 def _has_doorway(first: Polygon, second: Polygon, at: XY) -> bool:
     """Whether both outlines run straight through a door's width, centred on `at`."""
-    edges = [
-        edge for edge in pairwise(shapely.get_coordinates(first).tolist()) if edge[0] != edge[1]
-    ]
-    nearest = shapely.distance(shapely.linestrings(edges), shapely.Point(at)).argmin()
-    start, end = np.array(edges[nearest])
-    half = (end - start) / dist(start, end) * (DOOR_M / 2 - _SLACK_M)
-    jambs = shapely.points(at + np.linspace(-1, 1, 5)[:, None] * half)
-    gaps_m = shapely.distance([[first.boundary], [second.boundary]], jambs)
-    return bool(gaps_m.max() <= TOLERANCE_M + _SLACK_M)
+    start, end = min(_edges(first), key=lambda edge: distance_to(edge, at))
+    reach = (DOOR_M / 2 - _SLACK_M) / dist(start, end)
+    dx, dy = (end[0] - start[0]) * reach, (end[1] - start[1]) * reach
+    jambs = [(at[0] + share * dx, at[1] + share * dy) for share in (-1, -0.5, 0, 0.5, 1)]
+    return all(
+        any(distance_to(edge, jamb) <= TOLERANCE_M + _SLACK_M for edge in near)
+        for room in (first, second)
+        for near in [[edge for edge in _edges(room) if distance_to(edge, at) < DOOR_M]]
+        for jamb in jambs
+    )
+
+
+def _edges(room: Polygon) -> list[tuple[XY, XY]]:
+    return [(a, b) for a, b in pairwise(shapely.get_coordinates(room).tolist()) if a != b]
 
 
 def _is_in_a_wall(door: _Door, rooms: dict[str, Polygon]) -> bool:
@@ -197,7 +204,8 @@ def _access(
     yield _required(
         "every door is in a wall that its two rooms share",
         (
-            f"not the one between {' and '.join(n if n in rooms else 'no room' for n in door.sides)}"
+            "not "
+            + " to ".join(side if side in rooms else "an unknown room" for side in door.sides)
             for door in doors
             if door not in real
         ),
@@ -231,7 +239,7 @@ def _wishes(
     for room in given.rooms:
         if room.max_aspect:
             yield Constraint(
-                f"{room.id} ({room.use}) is at most {room.max_aspect:g} times as long as it is wide",
+                f"{room.id} ({room.use}) has a proportion of at most {room.max_aspect:g}",
                 aspect(rooms[room.id]) <= room.max_aspect + _SLACK_M,
             )
         if room.daylight_m:

@@ -17,19 +17,13 @@ from builtbench.families.question import Family, Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.design import Design
 from builtbench.generate.plans import PLANS
-from builtbench.model.plan import Plan
 from builtbench.model.restating import in_metres
-from builtbench.model.terms import Difficulty, Key
+from builtbench.model.terms import Key
 
 _FORM = (
     'an object {"rooms": {"<id>": [[x, y], ...], ...}, '
     '"doors": [{"between": ["<id>", "<id>"], "at": [x, y]}, ...]}, in metres'
 )
-
-
-def _ask(plan: Plan, difficulty: Difficulty, rng: Random) -> LayoutGiven | None:
-    given = draw_brief(plan, difficulty, rng)
-    return given if given and not any(_faults(given)) else None
 
 
 def _witness(given: LayoutGiven) -> dict[str, Any]:
@@ -67,7 +61,9 @@ def _trivial(given: LayoutGiven) -> Iterator[dict[str, Any]]:
         low, step = box[axis], (box[axis + 2] - box[axis]) / len(names)
         for place in range(len(names)):
             box[axis], box[axis + 2] = low + place * step, low + (place + 1) * step
-            pieces = shapely.get_parts(footprint.intersection(shapely.box(*box)))
+            pieces = shapely.get_parts(
+                footprint.intersection(shapely.box(box[0], box[1], box[2], box[3]))
+            )
             strips.append(max(pieces, key=lambda piece: piece.area))
         walls = [a.intersection(b) for a, b in pairwise(strips)]
         yield {
@@ -92,7 +88,7 @@ def _doors_between_centres(given: LayoutGiven) -> Key:
     return {"layout": design}
 
 
-def _only_neighbours(given: LayoutGiven) -> Key:
+def _no_doors(given: LayoutGiven) -> Key:
     return {"layout": _witness(given) | {"doors": []}}
 
 
@@ -102,7 +98,7 @@ LAYOUT = Question(
     level=5,
     chance=0.01,
     given_type=LayoutGiven,
-    ask=_ask,
+    ask=draw_brief,
     solve=lambda given: {"layout": _witness(given)},
     prompt=lambda given: task_text(
         "layout", given, "", programme=PROGRAMMES[given.plan.kind].name, rules=layout_brief
@@ -121,7 +117,7 @@ LAYOUT = Question(
         WrongMethod(
             name="adjacent_for_connected",
             description="rooms that share a wall are taken to be connected, and get no door",
-            solve=_only_neighbours,
+            solve=_no_doors,
             affects=("layout",),
         ),
     ],

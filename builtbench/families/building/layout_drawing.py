@@ -11,6 +11,7 @@ from shapely import Polygon
 
 from builtbench.families.building.layout_brief import (
     BESIDE_M,
+    MAX_CORNERS,
     DrawnDoor,
     DrawnRoom,
     Layout,
@@ -84,7 +85,7 @@ def draw_brief(plan: Plan, difficulty: Difficulty, rng: Random) -> LayoutGiven |
     rooms = rng.randint(*demands.rooms)
     area_m2 = (rooms + 1) * programme.room_m2 * rng.uniform(0.9, 1.2)
     part = part_of(Polygon(rings[0], rings[1:]), area_m2, rng)
-    if not part or part.area_m2 < _SMALLEST_SHARE * area_m2:
+    if not part or part.area_m2 < _SMALLEST_SHARE * area_m2 or len(part.corners) > MAX_CORNERS // 2:
         return None
     outer = [wall for ring in rings for wall in pairwise([*ring, ring[0]])]
     window_walls = [wall for wall in shared(part.walls, outer) if dist(*wall) >= 1]
@@ -144,6 +145,8 @@ def _sketch(
     if not {role.use for role in taken}.issuperset(programme.needs):
         return None
     shapes = [cell.polygon for cell in (hall, *cells)]
+    if abs(sum(cell.area_m2 for cell in (hall, *cells)) - part.area_m2) > 1e-3:
+        return None
     if not all(shape.is_valid for shape in shapes) or any(pinched(shapes, _PINCH_MARGIN_M)):
         return None
     return _Sketch(part, window_walls, entrance, hall, roles, entries)

@@ -85,11 +85,13 @@ def part_of(storey: Polygon, area_m2: float, rng: Random) -> Cell | None:
     for _ in range(3):
         box = [at + scale_m * far for at, far in zip((x, y, x, y), reach, strict=True)]
         scale_m *= (area_m2 / max(shapely.clip_by_rect(storey, *box).area, 1)) ** 0.6
-    sides = [
+    x0, y0, x1, y1 = (
         _snapped(side, [corner[axis % 2] for corner in corners], 2.5)
         for axis, side in enumerate(box)
-    ]
-    pieces = _pieces(storey.intersection(shapely.box(*sides)))
+    )
+    if x0 >= x1 or y0 >= y1:
+        return None
+    pieces = _pieces(storey.intersection(shapely.box(x0, y0, x1, y1)))
     part = max(pieces, key=lambda piece: piece.area_m2, default=None)
     if not part or not 0.7 < part.area_m2 / area_m2 < 1.4:
         return None
@@ -144,7 +146,7 @@ def _hall(part: Cell, rng: Random) -> tuple[Cell, list[Cell]] | None:
     v0 = round(min(vs) + share * (depth_m - hall_m), 1)
     v0 = _snapped(v0, [*vs, *(v - hall_m for v in vs)], _NARROWEST_M)
     end = _snapped(max(us) - rng.uniform(2.6, 3 + part.area_m2 / 80), us, _SNAP_TO_A_CORNER_M)
-    route = strip(min(us) - 1, end, v0, v0 + hall_m)
+    route: BaseGeometry = strip(min(us) - 1, end, v0, v0 + hall_m)
     far = max(vs, key=lambda v: abs(v - v0 - hall_m / 2))
     if abs(far - v0 - hall_m / 2) > _DEEPEST_ROOM_M:
         wing = [u for u, v in corners if abs(v - far) < 2.5]
@@ -155,7 +157,8 @@ def _hall(part: Cell, rng: Random) -> tuple[Cell, list[Cell]] | None:
         route = strip(min(us) - 1, end, v0, v0 + hall_m).union(branch)
     halls, rest = _pieces(part.polygon.intersection(route)), part.polygon.difference(route)
     zones = [
-        strip(*span, min(vs) - 1, max(vs) + 1) for span in ((min(us) - 1, end), (end, max(us) + 1))
+        strip(u0, u1, min(vs) - 1, max(vs) + 1)
+        for u0, u1 in ((min(us) - 1, end), (end, max(us) + 1))
     ]
     cells = [cell for zone in zones for cell in _pieces(rest.intersection(zone))]
     return (halls[0], cells) if len(halls) == 1 and all(map(_is_a_room, cells)) else None
@@ -189,11 +192,12 @@ def _is_a_room(cell: Cell) -> bool:
 
 
 def _pieces(shape: BaseGeometry) -> list[Cell]:
+    """Those that have some area and no hole."""
     parts = [shape] if isinstance(shape, Polygon) else shapely.get_parts(shape)
     cells = [
-        Cell.of(Polygon(part.exterior) if shapely.get_num_interior_rings(part) else part)
+        Cell.of(part)
         for part in parts
-        if isinstance(part, Polygon) and part.area > SNAP_M * part.length
+        if shapely.get_num_interior_rings(part) == 0 and part.area > SNAP_M
     ]
     return [cell for cell in cells if len(cell.corners) >= 3]
 

@@ -102,7 +102,8 @@ def stair_text(given: PlanGiven, stair_ids: list[str]) -> str:
 def _stands_on_a_floor(plan: Plan, stair: Stair) -> bool:
     """Whether the foot's floor runs under all its flights, with no well or other stair in it."""
     index, foot = index_of(plan), stair.between[0]
-    if any(foot in way.between for way in (*plan.stairs, *plan.ramps) if way is not stair):
+    others = [other.between for other in plan.stairs if other.id != stair.id]
+    if any(foot in ends for ends in (*others, *(ramp.between for ramp in plan.ramps))):
         return False
     level = index.storeys[index.spaces[foot].storey].level
     below = [storey for storey in index.storeys.values() if storey.level < level][-1:]
@@ -187,7 +188,7 @@ UNDER_STAIR = Question(
         Number(
             name="headroom_m", meaning="the headroom at P", unit="m", absolute=HEIGHT_TOLERANCE_M
         ),
-        Number(name="area_m2", meaning="the area with enough headroom", unit="m²", absolute=0.04),
+        Number(name="area_m2", meaning="the area with enough headroom", unit="m²", absolute=0.05),
     ),
     faults=unbuildable,
     wrong_methods=[
@@ -308,6 +309,17 @@ def _tread(line: PitchLine, beam: Beam) -> float:
     return line.first_nosing_m + steps * line.riser_m
 
 
+def _misplaced(
+    name: str, description: str, level_m: Callable[[PitchLine, Beam], float]
+) -> WrongMethod[BeamsGiven]:
+    return WrongMethod(
+        name=name,
+        description=description,
+        solve=lambda given: _tightest(given, level_m),
+        affects=("headroom_m",),
+    )
+
+
 STAIR_BEAMS = Question(
     name="stair_beams",
     summary="Which of several beams over a stair leaves the least headroom, and how much",
@@ -336,21 +348,15 @@ STAIR_BEAMS = Question(
     ),
     faults=unbuildable,
     wrong_methods=[
-        WrongMethod(
-            name=name,
-            description=description,
-            solve=lambda given, level_m=level_m: _tightest(given, level_m),  # type: ignore[misc]
-            affects=("headroom_m",),
-        )
-        for name, description, level_m in (
-            ("centre_line", "headroom is taken under the middle of the beam", _centre_line),
-            ("from_the_tread", "headroom is taken from the tread, not the pitch line", _tread),
-            (
-                "first_riser_missed",
-                "the pitch line starts at floor level, a riser too low",
-                lambda line, beam: uphill_edge(line, beam) - line.riser_m,
-            ),
-        )
+        _misplaced("centre_line", "headroom is taken under the middle of the beam", _centre_line),
+        _misplaced(
+            "from_the_tread", "headroom is taken from the tread, not the pitch line", _tread
+        ),
+        _misplaced(
+            "first_riser_missed",
+            "the pitch line starts at floor level, a riser too low",
+            lambda line, beam: uphill_edge(line, beam) - line.riser_m,
+        ),
     ],
     variants=drawing_variants(with_finishes),
     left_out={},

@@ -1,13 +1,10 @@
 """Floor levels and clear heights at points."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-import shapely
 from shapely import LineString, Point
 
-from builtbench.engines.roofs import roof_over
 from builtbench.engines.sections import SHAFTS, Overhead, overhead, space_at, surfaces_over
 from builtbench.families.building.measuring import drawn_point, task_text
 from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
@@ -27,6 +24,7 @@ _SPOTS: dict[Difficulty, int] = {"easy": 2, "medium": 2, "hard": 3, "expert": 4}
 _CLEAR_M = 0.15
 _LOWEST_M = 0.5
 _SPACES_TRIED = 10
+_FAVOUR = 15
 
 
 class Spot(Record, frozen=True):
@@ -34,10 +32,20 @@ class Spot(Record, frozen=True):
     at: XY
     space: Id | None = None
     """Told, where finding it is not part of the question."""
+    stripped: bool = False
+    """Whether the ceilings above it are taken down."""
 
 
 class LevelsGiven(PlanGiven, frozen=True):
     spots: tuple[Spot, ...]
+
+
+def _slopes(plan: Plan) -> Iterator[tuple[tuple[str, str], Sequence[XY], float]]:
+    for ramp in plan.ramps:
+        yield ramp.between, ramp.path, ramp.width
+    for stair in plan.stairs:
+        ends = [end for flight in stair.flights for end in (flight.start, flight.end)]
+        yield stair.between, ends, stair.width
 
 
 def steady_point(plan: Plan, space: Space, rng: Random) -> XY | None:
@@ -48,13 +56,11 @@ def steady_point(plan: Plan, space: Space, rng: Random) -> XY | None:
     point = Point(x, y)
     if not polygon.contains(point) or polygon.boundary.distance(point) < 2 * _CLEAR_M:
         return None
-    for way in (*plan.stairs, *plan.ramps):
-        if space.id in way.between:
-            path = getattr(way, "path", None) or [
-                end for flight in getattr(way, "flights", ()) for end in (flight.start, flight.end)
-            ]
-            if shapely.dwithin(LineString(path), point, 1.5 * way.width):
-                return None
+    if any(
+        space.id in between and LineString(path).distance(point) < 1.5 * width_m
+        for between, path, width_m in _slopes(plan)
+    ):
+        return None
     seen = {
         tuple((surface.kind, surface.of) for surface in surfaces_over(plan, space, at))
         for at in [
@@ -65,47 +71,43 @@ def steady_point(plan: Plan, space: Space, rng: Random) -> XY | None:
     return (x, y) if len(seen) == 1 else None
 
 
-def _interest(plan: Plan, space: Space) -> int:
-    """Favours the spaces whose height takes more than one figure to find."""
-    index = index_of(plan)
-    storey, corner = index.storey_above(space.storey), space.outline[0]
-    x, y = (sum(axis) / len(axis) for axis in zip(*space.outline, strict=True))
-    above = space_at(plan, storey.id, (x, y)) if storey else None
-    roof = None if above else roof_over(plan, corner)
-    unusual_above = above and (above.use == "void" or above.floor_offset)
-    seen = unusual_above or (roof and roof.ridge)
-    return 1 + (0 if space.ceiling else 12 if seen else 3) + (8 if space.floor_offset else 0)
+def _top(plan: Plan, space: Space, at: XY, stripped: bool) -> Overhead | None:
+    if not stripped:
+        return overhead(plan, space, at)
+    return next((top for top in surfaces_over(plan, space, at) if top.kind != "ceiling"), None)
 
 
-def _spots(plan: Plan, rng: Random) -> Iterator[tuple[Space, XY]]:
+def _by_interest(plan: Plan, rng: Random) -> list[Space]:
+    """In a random order that favours split levels, and spaces under a void or a split level."""
     index = index_of(plan)
     rooms = [space for space in plan.spaces if space.use not in (*SHAFTS, "void")]
-    bare = [space for space in rooms if not space.ceiling or space.floor_offset]
-    tried = {
-        space.id: space
-        for group in (bare, rooms)
-        for space in rng.sample(group, min(len(group), _SPACES_TRIED))
-    }
-    for space in sorted(tried.values(), key=lambda s: rng.expovariate(_interest(plan, s))):
-        at = steady_point(plan, space, rng) or steady_point(plan, space, rng)
-        top = overhead(plan, space, at) if at else None
-        if at and top and top.level_m - index.floor_level(space.id) >= _LOWEST_M:
-            yield space, at
+    unusual = [space for space in plan.spaces if space.use == "void" or space.floor_offset]
+    favoured = {space.id for space in unusual}
+    storeys = list(index.storeys)
+    for space in rng.sample(unusual, min(len(unusual), _SPACES_TRIED)):
+        if place := storeys.index(space.storey):
+            inside = index.polygon(space.id).representative_point()
+            below = space_at(plan, storeys[place - 1], (inside.x, inside.y))
+            favoured.add((below or space).id)
+    return sorted(rooms, key=lambda room: rng.expovariate(_FAVOUR if room.id in favoured else 1))
 
 
 def _ask(plan: Plan, difficulty: Difficulty, rng: Random) -> LevelsGiven | None:
     if not plan.roofs and len(plan.storeys) == 1:
         return None
-    spots = [
-        Spot(
-            storey=space.storey,
-            at=drawn_point(plan, at),
-            space=space.id if difficulty == "easy" else None,
-        )
-        for space, at in islice(_spots(in_metres(plan), rng), _SPOTS[difficulty])
-    ]
-    rng.shuffle(spots)
-    return LevelsGiven(plan=plan, spots=tuple(spots)) if len(spots) == _SPOTS[difficulty] else None
+    metric, spots = in_metres(plan), list[Spot]()
+    for space in _by_interest(metric, rng)[:_SPACES_TRIED]:
+        at = steady_point(metric, space, rng) or steady_point(metric, space, rng)
+        stripped = len(spots) % 2 == 0
+        top = _top(metric, space, at, stripped) if at else None
+        if at and top and top.level_m - index_of(metric).floor_level(space.id) >= _LOWEST_M:
+            told = space.id if difficulty == "easy" else None
+            spots.append(
+                Spot(storey=space.storey, at=drawn_point(plan, at), space=told, stripped=stripped)
+            )
+        if len(spots) == _SPOTS[difficulty]:
+            return LevelsGiven(plan=plan, spots=tuple(spots))
+    return None
 
 
 @remembered
@@ -115,14 +117,14 @@ def _readings(given: LevelsGiven) -> list[tuple[Space, float, Overhead]]:
     readings = []
     for spot in given.spots:
         space = space_at(given.plan, spot.storey, spot.at)
-        if not space or not (top := overhead(given.plan, space, spot.at)):
+        if not space or not (top := _top(given.plan, space, spot.at, spot.stripped)):
             raise ValueError(f"{spot.at} has no floor, or nothing overhead")
         readings.append((space, index_of(given.plan).floor_level(space.id), top))
     return readings
 
 
 def _solve(given: LevelsGiven) -> Key:
-    key = {}
+    key: Key = {}
     for name, (_, floor_m, top) in zip(_NAMES, _readings(given), strict=False):
         key |= {f"{name}_level_m": floor_m, f"{name}_height_m": top.level_m - floor_m}
     return key
@@ -148,7 +150,7 @@ def _fields(given: LevelsGiven) -> tuple[AnyField, ...]:
 def _misread(
     name: str, description: str, top_m: Callable[[Plan, Space, Overhead], float]
 ) -> WrongMethod[LevelsGiven]:
-    """A mistake about what is overhead. It is asked only of items where it can be made at P."""
+    """A mistake about what is overhead, on the items where it can be made at P."""
 
     def solve(given: LevelsGiven) -> Key | None:
         plan, readings = in_metres(given).plan, _readings(given)
@@ -164,8 +166,7 @@ def _misread(
 
 
 def _next_floor(plan: Plan, space: Space, top: Overhead) -> float:
-    above = index_of(plan).storey_above(space.storey)
-    return above.level if above and top.kind != "roof" else top.level_m + top.depth_m
+    return top.level_m + top.depth_m
 
 
 def _ridge(plan: Plan, space: Space, top: Overhead) -> float:
@@ -174,7 +175,7 @@ def _ridge(plan: Plan, space: Space, top: Overhead) -> float:
 
 def _own_soffit(plan: Plan, space: Space, top: Overhead) -> float:
     above = index_of(plan).storey_above(space.storey)
-    structural = above and (top.kind != "roof" or top.level_m > above.level)
+    structural = top.kind == "slab" or (top.kind == "roof" and above and top.level_m > above.level)
     return above.level - above.slab if above and structural else top.level_m
 
 
@@ -199,8 +200,7 @@ LEVELS = Question(
         _misread("ridge_height", "a sloping roof is taken at its ridge", _ridge),
         _misread(
             "plain_soffit",
-            "the height is taken to the next storey's slab, whatever ceiling, void or split "
-            "level is there",
+            "the height is taken to the next storey's slab, whatever void or split level is there",
             _own_soffit,
         ),
     ],

@@ -4,6 +4,8 @@ from math import cos, floor, radians
 from random import Random
 
 import shapely
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from builtbench.engines.roofs import area_below, plan_areas_by_pitch, roof_over, underside
 from builtbench.engines.sections import SHAFTS
@@ -99,10 +101,10 @@ def _is_sound(given: AtticGiven) -> bool:
 
 
 @remembered
-def _floors(given: AtticGiven) -> list[tuple[shapely.MultiPolygon, float]]:
+def _floors(given: AtticGiven) -> list[tuple[BaseGeometry, float]]:
     """The floors to be measured, grouped by level."""
     given = in_metres(given)
-    index, levels = index_of(given.plan), {}
+    index, levels = index_of(given.plan), dict[float, list[Polygon]]()
     for name in sorted(given.spaces):
         level_m = index.floor_level(name) if given.loft_level is None else given.loft_level
         levels.setdefault(level_m, []).append(index.polygon(name))

@@ -15,13 +15,14 @@ from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import Id
 from builtbench.model.restating import in_metres
-from builtbench.model.terms import Difficulty, Key
+from builtbench.model.terms import Difficulty, Key, Variant
 
 _RISE_ROUNDING_M = 0.007
 """The most that stating two levels and two offsets in feet can change a rise."""
 _CLEAR_OF_A_WHOLE_RISER_M = 0.025
 _RISE_M = (1.5, 10)
 _LONGEST_FLIGHT = 18
+_MOVES: tuple[Variant, ...] = ("rotate", "mirror", "translate")
 
 
 class SizingGiven(PlanGiven, frozen=True):
@@ -157,6 +158,6 @@ STAIR_SIZING = Question(
             affects=("risers", "run_m"),
         ),
     ],
-    variants=drawing_variants(with_finishes),
-    left_out={},
+    variants=drawing_variants(with_finishes, without=_MOVES),
+    left_out=dict.fromkeys(_MOVES, "it shows levels, and no coordinates"),
 )

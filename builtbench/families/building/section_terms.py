@@ -215,7 +215,7 @@ _ROOM_TERMS = {
 
 
 def _room_levels(plan: Plan, space_id: str, at: XY) -> list[float]:
-    """The underside of the floor slab, the floor, the ceiling, the soffit and the structure's top."""
+    """The slab's underside, then the floor, ceiling, soffit and top of the structure."""
     index = index_of(plan)
     space, floor_m = index.spaces[space_id], index.floor_level(space_id)
     surfaces = surfaces_over(plan, space, at)
