@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from builtbench.engines.areas import dist, sqrtance_to
+from builtbench.engines.areas import distance_to
 from builtbench.families.building.plan_text import PlanGiven
 from builtbench.families.outlines import Outline, read_outline, read_point
 from builtbench.fields.design import Constraint
