@@ -11,8 +11,8 @@ from builtbench.pipeline import Series
 METRES = {"m": 1, "mm": 0.001, "ft": 0.3048}
 DIFFICULTIES = ("easy", "medium", "hard", "expert")
 CELL_M = 0.2
-TURN = 0.4142
-"""Of the grid, in radians, so that no edge runs along a row of cells."""
+TURN = 0.5536
+"""Of the grid from the front edge, in radians, so that no wall runs along a row of cells."""
 
 
 def items(family, question, each):
@@ -42,11 +42,11 @@ def distance(start, end, x, y):
     return np.hypot(x - start[0] - along * dx, y - start[1] - along * dy)
 
 
-def cells(ring, cell_m=CELL_M):
+def cells(ring, turn):
     """The middles of the cells in a polygon."""
-    cos, sin = math.cos(TURN), math.sin(TURN)
+    cos, sin = math.cos(turn), math.sin(turn)
     u, v = ring[:, 0] * cos + ring[:, 1] * sin, ring[:, 1] * cos - ring[:, 0] * sin
-    u, v = np.meshgrid(np.arange(u.min(), u.max(), cell_m), np.arange(v.min(), v.max(), cell_m))
+    u, v = np.meshgrid(np.arange(u.min(), u.max(), CELL_M), np.arange(v.min(), v.max(), CELL_M))
     x, y = u * cos - v * sin, u * sin + v * cos
     kept = inside(ring, x, y)
     return x[kept], y[kept]
@@ -56,7 +56,9 @@ class Raster:
     def __init__(self, site):
         self.site, self.scale = site, METRES[site["units"]]
         self.ring = self.metres([edge["start"] for edge in site["parcel"]])
-        self.x, self.y = cells(self.ring)
+        front = [edge["kind"] for edge in site["parcel"]].index("front")
+        dx, dy = np.roll(self.ring, -1, axis=0)[front] - self.ring[front]
+        self.x, self.y = cells(self.ring, TURN + math.atan2(dy, dx))
         self.parcel_m2 = len(self.x) * CELL_M**2
         self.free = ~self.under(easement["outline"] for easement in site["easements"])
         self.gaps = [

@@ -290,7 +290,7 @@ def _ask_stepped(site: Site, difficulty: Difficulty, rng: Random) -> Zoned | Non
     if difficulty == "expert":
         zoning = with_sky_plane(zoning, inner[1:], rng)
         share = capacity(site, zoning).buildable_m2[0] / lot_of(site).area_m2
-        coverage = max(to_step(100 * share * rng.uniform(0.8, 0.95), 1), 1)
+        coverage = max(to_step(100 * share * rng.uniform(0.88, 0.97), 1), 1)
         zoning = zoning.model_copy(update={"coverage_percent": coverage})
     found = capacity(site, zoning)
     steps_in = found.plates_m2[-1] < found.plates_m2[0] * (1 - 2 * _CLEAR)

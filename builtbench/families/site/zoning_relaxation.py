@@ -19,6 +19,8 @@ from builtbench.model.terms import Difficulty, Key
 from builtbench.model.zoning import Zoning
 
 _SETBACK_OPTIONS = {"easy": 1, "medium": 2, "hard": 2, "expert": 3}
+_WINNERS = {"setback": 5, "coverage": 3, "height": 2.5, "far": 1.5}
+"""Weights, higher for the kinds that are harder to make win."""
 _LEAD = 1.03
 """The least ratio of the best floor area to the next."""
 _SMALLEST_STOREY_M2 = 100
@@ -62,7 +64,7 @@ def ask(site: Site, difficulty: Difficulty, rng: Random) -> Relaxable | None:
         return None
     shapes = [*_setback_options(site, zoning, difficulty, rng), _a_storey_more(zoning, rng)]
     shaped_m2 = [capacity(site, option.applied_to(zoning)).buildable_m2 for option in shapes]
-    wanted = rng.choice(("setback", "setback", "height", "coverage", "far"))
+    wanted = rng.choices(list(_WINNERS), list(_WINNERS.values()))[0]
     kinds = [*["setback"] * (len(shapes) - 1), "height", "coverage", "far"]
     for _ in range(_TRIES):
         coverage = round(100 * now_m2[0] / parcel_m2 * rng.uniform(0.75, 1.25))

@@ -52,7 +52,7 @@ def with_step_back(zoning: Zoning, kinds: tuple[EdgeKind, ...], rng: Random) -> 
     step = StepBack(
         kinds=kinds,
         above=to_step(below_m + rng.uniform(0.5, zoning.upper_storey - 0.5), 0.5),
-        extra=rng.choice((2, 2.5, 3, 4) if "side" in kinds else (3, 4, 5, 6)),
+        extra=rng.choice((3, 3.5, 4, 4.5) if "side" in kinds else (3, 4, 5, 6)),
     )
     return zoning.model_copy(update={"step_backs": (*zoning.step_backs, step)})
 
