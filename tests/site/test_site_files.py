@@ -1,4 +1,5 @@
 import json
+import math
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -113,6 +114,18 @@ def test_an_odd_parcel_gives_sound_items_or_none(family, question):
     for draw in draws(family, question, bare((0, 0), (9000, 0), (0, 7000)), 1):
         assert draw.item("text").key
         assert not list(question.faults(draw.given))
+
+
+def test_a_site_too_intricate_to_print_is_not_asked_about(tmp_path):
+    circle = [
+        [9 + math.cos(n * math.tau / 150), 9 + math.sin(n * math.tau / 150)] for n in range(150)
+    ]
+    easements = [{"id": f"A{n}", "outline": circle} for n in range(3)]
+    site, family = (
+        read_site(edited(tmp_path, "easements", easements)),
+        find_family("zoning_envelope"),
+    )
+    assert not any(draws(family, question, site, 1) for question in family.questions)
 
 
 @pytest.mark.parametrize("each", [15, pytest.param(250, marks=pytest.mark.long)])

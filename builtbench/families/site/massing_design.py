@@ -32,7 +32,12 @@ from builtbench.families.site.massing_brief import (
     sunward,
 )
 from builtbench.families.site.setting_out import ground_of
-from builtbench.families.site.site_text import site_text, trimmed_to_metres, with_notes
+from builtbench.families.site.site_text import (
+    fits_a_prompt,
+    site_text,
+    trimmed_to_metres,
+    with_notes,
+)
 from builtbench.families.site.sunlight.scene import LEFT_OUT, Sun, winter_days
 from builtbench.families.site.zoning_text import height_thresholds, zoning_text
 from builtbench.families.variants import drawing_variants
@@ -97,7 +102,7 @@ def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Brief | None:
             brief = Brief(
                 site=site, zoning=zoning, base=base_m, day=day, suns=suns, floor_area_m2=1
             )
-            return _tightened(brief, setting.share)
+            return _tightened(brief, setting.share) if fits_a_prompt(site) else None
     return None
 
 

@@ -18,7 +18,13 @@ from builtbench.families.site.schemes import (
     plain_blocks,
     scheme_faults,
 )
-from builtbench.families.site.site_text import site_text, trimmed, trimmed_to_metres, with_notes
+from builtbench.families.site.site_text import (
+    fits_a_prompt,
+    site_text,
+    trimmed,
+    trimmed_to_metres,
+    with_notes,
+)
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
 from builtbench.fields.names import Element, ElementSet, Verdict
@@ -32,7 +38,6 @@ _TOLERANCE = 0.01
 _FIGURES_APART = 1.08
 _FEWEST_LENGTHS = 3
 _STRAY_TOLERANCE_M = 0.02
-_MOST_STREETS = 12
 _TERMS = {
     "far": "the floor area ratio (FAR, or plot ratio)",
     "coverage": "the site coverage",
@@ -177,7 +182,7 @@ def _stray_thresholds(site: Site) -> Iterator[Threshold]:
 
 def _is_plain(site: Site) -> bool:
     """Whether it has a street edge, and no edge that nearly is one or lies along two streets."""
-    if len(site.streets) > _MOST_STREETS:
+    if not fits_a_prompt(site):
         return False
     near = [[m for m in strays.values() if m < 5 * ALONG_M] for strays in strays_m(site).values()]
     return any(near) and all(len(gaps) <= 1 and sum(gaps) <= ALONG_M / 2 for gaps in near)

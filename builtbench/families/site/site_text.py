@@ -25,6 +25,7 @@ _WITHOUT: dict[Part, object] = {
     "windows": (),
     "location": None,
 }
+_MOST_POINTS = 400
 _NOTES = (
     ("The nearest bus stop is a walk of {} m away.", 120, 900),
     ("The subsoil can bear {} kPa.", 90, 300),
@@ -52,6 +53,17 @@ def trimmed_to_metres(site: Site, *parts: Part) -> Site:
     """Also redrawn in metres, to the millimetre, for questions that add round metric rules."""
     site = trimmed(site, *parts)
     return site if site.units == "m" else restate(site, units="m")
+
+
+def fits_a_prompt(site: Site) -> bool:
+    """Whether its streets, easements, neighbours and gardens are few and simple enough to print."""
+    lines = (
+        *(street.centre_line for street in site.streets),
+        *(easement.outline for easement in site.easements),
+        *(neighbour.footprint for neighbour in site.neighbours),
+        *(garden.outline for garden in site.gardens),
+    )
+    return sum(map(len, lines)) <= _MOST_POINTS
 
 
 def with_notes(given: G, rng: Random) -> G:

@@ -12,7 +12,13 @@ from builtbench.engines.zoning import KINDS, Capacity, Lot, at_ground, capacity,
 from builtbench.families.prompts import template
 from builtbench.families.question import Family, Question, Threshold, WrongMethod
 from builtbench.families.site import zoning_relaxation as relaxation
-from builtbench.families.site.site_text import site_text, trimmed, trimmed_to_metres, with_notes
+from builtbench.families.site.site_text import (
+    fits_a_prompt,
+    site_text,
+    trimmed,
+    trimmed_to_metres,
+    with_notes,
+)
 from builtbench.families.site.zoning_text import height_thresholds, zoning_text
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
@@ -55,7 +61,15 @@ def _area(name: str, meaning: str, tolerance: float = TOLERANCE, weight: float =
     return Number(name=name, meaning=meaning, unit="m²", relative=tolerance, weight=weight)
 
 
-def _question(name: str, **declared: Any) -> Question[Site, Any]:
+def _question(
+    name: str, ask: Callable[[Site, Difficulty, Random], Record | None], **declared: Any
+) -> Question[Site, Any]:
+    """`ask` gets the site in metres, with only what zoning needs."""
+
+    def ask_of_the_lot(subject: Site, difficulty: Difficulty, rng: Random) -> Record | None:
+        site = trimmed_to_metres(subject, "easements")
+        return ask(site, difficulty, rng) if fits_a_prompt(site) else None
+
     def prompt(given: SetBack | Zoned | relaxation.Relaxable) -> str:
         rules = given.setbacks if isinstance(given, SetBack) else given.zoning
         return template(Path(__file__).with_suffix(".md.jinja")).render(
@@ -66,7 +80,9 @@ def _question(name: str, **declared: Any) -> Question[Site, Any]:
         )
 
     variants = drawing_variants(with_notes)
-    return Question(name=name, prompt=prompt, variants=variants, left_out={}, **declared)
+    return Question(
+        name=name, ask=ask_of_the_lot, prompt=prompt, variants=variants, left_out={}, **declared
+    )
 
 
 def _buildable_m2(given: SetBack) -> float:
@@ -75,9 +91,7 @@ def _buildable_m2(given: SetBack) -> float:
 
 
 def _ask_footprint(site: Site, difficulty: Difficulty, rng: Random) -> SetBack | None:
-    given = SetBack(
-        site=trimmed_to_metres(site, "easements"), setbacks=draw_setbacks(difficulty, rng)
-    )
+    given = SetBack(site=site, setbacks=draw_setbacks(difficulty, rng))
     return given if _buildable_m2(given) > _SMALLEST_STOREY_M2 * (1 + _CLEAR) else None
 
 
@@ -177,7 +191,7 @@ def _near(binds: bool, rng: Random) -> float:
 
 
 def _ask_largest(site: Site, difficulty: Difficulty, rng: Random) -> Zoned | None:
-    site, zoning = trimmed_to_metres(site, "easements"), draw_zoning(difficulty, rng)
+    zoning = draw_zoning(difficulty, rng)
     free, parcel_m2 = capacity(site, zoning), lot_of(site).area_m2
     share = free.buildable_m2[0] / parcel_m2
     coverage = to_step(100 * share * _near(rng.random() < 0.5, rng), 1)
@@ -280,7 +294,6 @@ LARGEST = _question(
 
 
 def _ask_stepped(site: Site, difficulty: Difficulty, rng: Random) -> Zoned | None:
-    site = trimmed_to_metres(site, "easements")
     zoning = draw_zoning(difficulty, rng, rng.randint(*_STEPPED_STOREYS[difficulty]))
     streets, inner = street_kinds(site), kinds_among(site, "side", "rear")
     if difficulty in ("easy", "medium"):

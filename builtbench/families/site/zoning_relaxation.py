@@ -8,7 +8,6 @@ from pydantic import PositiveFloat
 
 from builtbench.engines.zoning import Capacity, capacity, lot_of, storey_tops_m
 from builtbench.families.question import Threshold, WrongMethod
-from builtbench.families.site.site_text import trimmed_to_metres
 from builtbench.families.site.zoning_text import height_thresholds
 from builtbench.generate.sites.frames import to_step
 from builtbench.generate.sites.zones import draw_zoning, kinds_among, street_kinds, with_step_back
@@ -55,7 +54,6 @@ class Relaxable(Record, frozen=True):
 
 def ask(site: Site, difficulty: Difficulty, rng: Random) -> Relaxable | None:
     """The kind of rule that is to win is drawn first, so that none is the usual answer."""
-    site = trimmed_to_metres(site, "easements")
     zoning = draw_zoning(difficulty, rng, rng.randint(4, 8))
     if difficulty in ("hard", "expert"):
         zoning = with_step_back(zoning, street_kinds(site), rng)
