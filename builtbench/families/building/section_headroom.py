@@ -38,6 +38,7 @@ _MEASURED: dict[Difficulty, Measured] = {
 }
 _BEAMS: dict[Difficulty, int] = {"easy": 2, "medium": 3, "hard": 3, "expert": 4}
 _SHORTEST_FLIGHT_M = 1.0
+_NARROWEST_STAIR_M = 0.5
 _LEAST_RISE_M = 2.0
 _BEAM_BAY_M = 0.8
 """The length of flight that one beam has to itself."""
@@ -82,6 +83,7 @@ def full_stairs(plan: Plan) -> list[Stair]:
         lines = pitch_lines(plan, stair)
         if (
             head_m - foot_m >= _LEAST_RISE_M
+            and stair.width >= _NARROWEST_STAIR_M
             and len(lines) == len(stair.flights)
             and min(line.length_m for line in lines) >= _SHORTEST_FLIGHT_M
             and all(
