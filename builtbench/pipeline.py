@@ -114,8 +114,10 @@ class Draw:
         return vary(self.given, rng_from(digest(self.item_seed, variant)))
 
     def item(self, tier: Tier, variant: Variant | None = None) -> Item:
+        return self.stated(self.varied(variant)[0] if variant else self.given, tier, variant)
+
+    def stated(self, given: Any, tier: Tier, variant: Variant | None) -> Item:
         series, family, question = self.series, self.series.family, self.series.question
-        given = self.varied(variant)[0] if variant else self.given
         key, ties, fields = (
             question.solve(given),
             tuple(question.ties(given)),

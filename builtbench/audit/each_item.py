@@ -6,11 +6,10 @@ from typing import Any
 from builtbench.audit.shown import unshown
 from builtbench.baselines import as_reply
 from builtbench.families.question import Question
+from builtbench.fields.base import Effect
 from builtbench.fields.design import Design
 from builtbench.grading.grade import Judge, grade, grade_values
 from builtbench.model.item import Item
-from builtbench.model.terms import Variant
-from builtbench.pipeline import Draw
 from builtbench.verify import judge_of
 
 Broken = Iterator[tuple[int, str]]
@@ -37,11 +36,11 @@ def check_item(question: Question[Any, Any], item: Item, other: Item) -> Broken:
         yield from _worthless_designs(question, item, judge)
 
 
-def check_variant(draw: Draw, original: Item, varied: Item, variant: Variant) -> Broken:
-    question = draw.series.question
+def check_variant(
+    question: Question[Any, Any], original: Item, varied: Item, effect: Effect
+) -> Broken:
     if question.judge:
         return  # Any witness will do, and `check_item` has scored the variant's own.
-    effect = draw.varied(variant)[1]
     carried = {f.name: f.transformed(original.key[f.name], effect) for f in original.fields}
     for graded in grade_values(varied, carried).fields:
         if graded.result != "right":

@@ -32,13 +32,14 @@ def audit(series: Series, n: int, advance: Callable[[], None] = lambda: None) ->
         for rule, message in check_item(question, item, items[place - 1]):
             findings.fail(rule, message, item.id)
         for turn, variant in enumerate(question.variants):
-            varied = draw.item(tier, variant)
-            broken = list(check_variant(draw, item, varied, variant))
+            given, effect = draw.varied(variant)
+            varied = draw.stated(given, tier, variant)
+            broken = list(check_variant(question, item, varied, effect))
             # Every variant is held to rules 2 and 6; they take turns at the slower checks.
             if place % len(question.variants) == turn or question.judge:
                 broken += check_item(question, varied, item)
             else:
-                broken += ((2, fault) for fault in question.faults(question.load(varied.given)))
+                broken += ((2, fault) for fault in question.faults(given))
             for rule, message in broken:
                 findings.fail(rule, message, varied.id)
             if varied.prompt != item.prompt:

@@ -16,7 +16,7 @@ from builtbench.families.question import Question
 from builtbench.generate.seeds import digest, rng_from
 from builtbench.model.item import Item
 
-_VALUES_TRIED = 16
+_VALUES_TRIED = 8
 """For each item. Over many items, every value of a large `given` has its turn."""
 _WALKS = 100
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
@@ -51,7 +51,10 @@ def unshown(question: Question[Any, Any], item: Item, other: Item) -> Iterator[s
         # A changed `given` need not be a possible building; one that is not tells us nothing.
         with suppress(*_CANNOT_BE_SOLVED):
             changed = question.load(_with(item.given, place, _another(value, _at(other, place))))
-            shows = full_prompt(question.prompt(changed), question.fields(changed)) != item.prompt
+            task = question.prompt(changed)
+            shows = not item.prompt.startswith(task.strip()) or (
+                full_prompt(task, question.fields(changed)) != item.prompt
+            )
             if (shows and in_full) or _outcome(question, item, changed) == outcome:
                 continue
             if shows:

@@ -15,7 +15,8 @@ import numpy as np
 import shapely
 from shapely import Point, Polygon
 
-from builtbench.engines.visibility import Loop, Region, nearest_on, oriented
+from builtbench.engines.visibility import Region
+from builtbench.model.loops import Loop, loops_of, nearest_on
 from builtbench.model.plan import Door, Lift, Opening, Plan, Ramp, Stair
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import OUTSIDE, SNAP_M, XY, remembered
@@ -51,10 +52,12 @@ class Zone:
         polygons = map(index_of(self._plan).polygon, self.loops)
         floor = shapely.union_all([*polygons, *map(self._threshold, self._openings)])
         whole = max(shapely.get_parts(floor), key=lambda part: part.area).simplify(1e-6)
-        return Region(oriented(whole.exterior.coords, [ring.coords for ring in whole.interiors]))
+        return Region(loops_of(whole.exterior.coords, [ring.coords for ring in whole.interiors]))
 
     def wire(self) -> None:
         """Adds its corners to its ports, and joins those that see one another."""
+        if self.nodes:
+            return
         self.nodes = nodes = [*self.ports, *(Node(at, self, None) for at in self.region.corners)]
         for a, b in self.region.sight_lines([port.at for port in self.ports]):
             _join(nodes[a], nodes[b], abs(nodes[a].at - nodes[b].at), None)
@@ -68,7 +71,7 @@ class Zone:
         """Both included. None if the openings make a loop, as then only geometry could say."""
         if len(self._openings) >= len(self.loops):
             return None
-        ways = [(first,)]
+        ways: list[tuple[str, ...]] = [(first,)]
         for way in ways:
             if way[-1] == last:
                 return way
@@ -95,7 +98,7 @@ class Network:
         self.doors: dict[str, Node] = {}
         """The centre of each exit, and of each door of a lift."""
         for spaces, openings in _open_plan(plan):
-            loops = {s: oriented(index.spaces[s].outline, index.spaces[s].holes) for s in spaces}
+            loops = {s: loops_of(index.spaces[s].outline, index.spaces[s].holes) for s in spaces}
             self.zones |= dict.fromkeys(spaces, Zone(plan, loops, openings))
 
         stops = {stop: lift for lift in plan.lifts for stop in lift.stops}
@@ -119,7 +122,8 @@ class Network:
         for ramp in plan.ramps:
             self._slope(ramp, ramp.path[0], ramp.path[-1], hypot(run_m(ramp), self.rise_m(ramp)))
         for zone in dict.fromkeys(self.zones.values()):
-            zone.wire()
+            if len(zone.ports) > 1:  # No walk crosses the others, so they wait to be started from.
+                zone.wire()
 
     def rise_m(self, way: Stair | Ramp) -> float:
         return self._index.floor_level(way.between[1]) - self._index.floor_level(way.between[0])

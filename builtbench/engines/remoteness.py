@@ -9,16 +9,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 from math import inf
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from builtbench.engines.network import Zone
 from builtbench.engines.routing import Escape
-from builtbench.engines.visibility import Loop, Points, Region
+from builtbench.engines.visibility import Points, Region
+from builtbench.model.loops import Loop
 from builtbench.model.records import SNAP_M, XY
 
-_Lengths = NDArray[np.float64]
+_Lengths = NDArray[np.floating[Any]]
 
 _EQUAL_M = 1e-6
 
@@ -42,14 +44,14 @@ def most_remote(escape: Escape, spaces: Iterable[str], within: float = 0) -> lis
     least_m = 0.0
     for bound_m, space in bounds:
         if least_m <= bound_m < inf:
-            peaks += _peaks(escape, zones[space], space, least_m)
+            peaks += _peaks(escape, escape.enter(space), space, least_m)
             least_m = max((peak.distance_m for peak in peaks), default=0) * (1 - within)
     peaks.sort(key=lambda peak: -peak.distance_m)
     return [peak for peak in peaks if peak.distance_m >= least_m]
 
 
 def farthest_corner(escape: Escape, space: str) -> Peak:
-    zone = escape.network.zones[space]
+    zone = escape.enter(space)
     corners = np.array([at for loop in zone.loops[space] for at in loop])
     distances_m = _distances_m(zone.region, corners, *_sources(escape, zone))
     at = corners[distances_m.argmax()]
@@ -65,8 +67,9 @@ def _bound_m(escape: Escape, zone: Zone, space: str) -> float:
         return min(
             max(abs(at - c) for c in zone.loops[space][0]) + known_m for at, known_m in ports
         )
+    # A walk between two points of a polygon is at most half as long as the way round all its loops.
     around_m = sum(abs(loop[i - 1] - at) for loop in zone.region.loops for i, at in enumerate(loop))
-    return min(known_m for _, known_m in ports) + around_m
+    return min(known_m for _, known_m in ports) + around_m / 2
 
 
 def _sources(escape: Escape, zone: Zone) -> tuple[Points, _Lengths]:
@@ -153,6 +156,6 @@ def _in_the_open(sources: Points, known_m: _Lengths) -> tuple[Points, _Lengths]:
 
 
 def _roots(a: _Lengths, half_b: _Lengths, c: _Lengths) -> _Lengths:
-    """Of a x² + 2 half_b x + c, stacked. Where there is none, the nearest miss, for others to test."""
+    """Of a x² + 2 half_b x + c, stacked. Where there is none, the nearest miss."""
     q = -half_b - np.copysign(np.sqrt(np.maximum(half_b**2 - a * c, 0)), half_b)
     return np.stack([q / a, c / q])

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import count
 from math import inf
 
-from builtbench.engines.network import Link, Network, Node, Step, network_of, run_m
+from builtbench.engines.network import Link, Network, Node, Step, Zone, network_of, run_m
 from builtbench.model.plan import Door, Lift, Plan, Ramp, Stair
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import XY
@@ -56,10 +56,22 @@ class Escape:
             for door in network.plan.doors
             if door.exit and door.id not in self._barred
         }
-        self._spread()
+        self._entered = set[Zone]()
+        starts = [node for node in network.doors.values() if node in self._exits]
+        self.distance_m |= dict.fromkeys(starts, 0.0)
+        self._spread(starts)
+
+    def enter(self, space: str) -> Zone:
+        """The space's zone, with a distance for every node that reaches an exit."""
+        zone = self.network.zones[space]
+        if len(zone.ports) < 2 and zone not in self._entered:
+            self._entered.add(zone)
+            zone.wire()
+            self._spread([port for port in zone.ports if port in self.distance_m])
+        return zone
 
     def route(self, space: str, start: XY) -> Route | None:
-        here, zone = complex(*start), self.network.zones[space]
+        here, zone = complex(*start), self.enter(space)
         reached = [node for node in zone.seen_from(here) if node in self.distance_m]
         if not reached:
             return None
@@ -77,13 +89,13 @@ class Escape:
         """
         here, order = complex(*start), count()
         queue: list[tuple[float, int, float, _Trail]] = []
-        settled = set()
+        settled = set[tuple[Node, tuple[str, ...]]]()
 
         def offer(walked_m: float, trail: _Trail) -> None:
             if (total_m := walked_m + self.distance_m.get(trail[-1][0], inf)) <= longest_m:
                 heappush(queue, (total_m, next(order), walked_m, trail))
 
-        for node in self.network.zones[space].seen_from(here):
+        for node in self.enter(space).seen_from(here):
             offer(abs(node.at - here), ((node, None),))
         while queue and len(settled) < _MAX_PARTIAL_ROUTES:
             *_, walked_m, trail = heappop(queue)
@@ -104,13 +116,10 @@ class Escape:
     def _steps(self, node: Node) -> Iterator[Step]:
         return (step for step in node.steps if not step[2] or step[2].id not in self._barred)
 
-    def _spread(self) -> None:
-        """Dijkstra's method, out from the exits."""
+    def _spread(self, starts: list[Node]) -> None:
+        """Dijkstra's method."""
         order, distance_m = count(), self.distance_m
-        queue = [
-            (0.0, next(order), node) for node in self.network.doors.values() if node in self._exits
-        ]
-        distance_m |= {node: 0.0 for *_, node in queue}
+        queue = sorted((distance_m[node], next(order), node) for node in starts)
         while queue:
             walked_m, _, node = heappop(queue)
             if walked_m > distance_m[node]:

@@ -1,12 +1,11 @@
 """Which spaces are joined, and which only touch. The plan is in metres."""
 
 from collections.abc import Collection
-from itertools import chain
 
 from shapely import Polygon
 
-from builtbench.engines.visibility import Loop, oriented
-from builtbench.model.plan import Plan
+from builtbench.model.loops import Loop, loops_of
+from builtbench.model.plan import Door, Opening, Plan, Ramp, Stair
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import OUTSIDE, SNAP_M, remembered
 
@@ -19,7 +18,13 @@ _PARALLEL = 0.05
 def joins(plan: Plan) -> dict[str, list[tuple[str, str]]]:
     """For each space, every door, opening, stair and ramp, with the space beyond it."""
     found: dict[str, list[tuple[str, str]]] = {space.id: [] for space in plan.spaces}
-    for link in chain(plan.doors, plan.openings, plan.stairs, plan.ramps):
+    links: list[Door | Opening | Stair | Ramp] = [
+        *plan.doors,
+        *plan.openings,
+        *plan.stairs,
+        *plan.ramps,
+    ]
+    for link in links:
         a, b = link.between
         if OUTSIDE not in (a, b):
             found[a].append((link.id, b))
@@ -66,13 +71,13 @@ def facing_m(plan: Plan, space_id: str, gap_m: float = THICKEST_WALL_M) -> dict[
     """
     index = index_of(plan)
     space = index.spaces[space_id]
-    own, (xs, ys) = oriented(space.outline, space.holes), zip(*space.outline, strict=True)
+    own, (xs, ys) = loops_of(space.outline, space.holes), zip(*space.outline, strict=True)
     lengths_m = {}
     for other in index.on_storey[space.storey]:
         us, vs = zip(*other.outline, strict=True)
         apart_m = max(min(us) - max(xs), min(xs) - max(us), min(vs) - max(ys), min(ys) - max(vs))
         if other is not space and apart_m <= gap_m:
-            length_m = _facing_m(own, oriented(other.outline, other.holes), gap_m)
+            length_m = _facing_m(own, loops_of(other.outline, other.holes), gap_m)
             if length_m or index.polygon(space_id).distance(index.polygon(other.id)) <= gap_m:
                 lengths_m[other.id] = length_m
     return lengths_m
@@ -82,7 +87,7 @@ def facing_m(plan: Plan, space_id: str, gap_m: float = THICKEST_WALL_M) -> dict[
 def facades(plan: Plan) -> dict[str, list[Loop]]:
     """The outer faces of each storey that has an outline, with the open air on their left."""
     return {
-        storey.id: [loop[::-1] for loop in oriented(storey.outline, storey.courtyards)]
+        storey.id: [loop[::-1] for loop in loops_of(storey.outline, storey.courtyards)]
         for storey in plan.storeys
         if storey.outline
     }
@@ -91,7 +96,7 @@ def facades(plan: Plan) -> dict[str, list[Loop]]:
 def outer_wall_m(plan: Plan, space_id: str) -> float:
     """How much of the space's outline is the inside of an outer wall."""
     space = index_of(plan).spaces[space_id]
-    return _facing_m(oriented(space.outline), facades(plan)[space.storey], THICKEST_WALL_M)
+    return _facing_m(loops_of(space.outline), facades(plan)[space.storey], THICKEST_WALL_M)
 
 
 def depth_in_plan_m(plan: Plan, space_id: str) -> float:

@@ -12,49 +12,19 @@ import shapely
 from numpy.typing import NDArray
 from shapely import Polygon
 
+from builtbench.model.loops import Loop, turn
+
 Points = NDArray[np.complex128]
 """x + iy."""
-Loop = Sequence[complex]
 
 _SKIN_M = 1e-4
 """A line may run along a wall, or end on one, whatever floating point makes of it."""
 _STRAIGHT = 1e-9
 
 
-def turn(a: complex, b: complex, c: complex) -> float:
-    """Positive where a, b, c turns left."""
-    return ((b - a).conjugate() * (c - b)).imag
-
-
-def oriented(
-    outline: Sequence[Sequence[float]], holes: Sequence[Sequence[Sequence[float]]] = ()
-) -> list[Loop]:
-    """The outline and the holes, with no repeated corner, each with the inside on its left."""
-    loops: list[Loop] = []
-    for ring in (outline, *holes):
-        corners = [complex(x, y) for x, y in ring]
-        loop = [at for place, at in enumerate(corners) if at != corners[place - 1]]
-        area = sum(turn(loop[0], loop[place - 1], at) for place, at in enumerate(loop))
-        loops.append(loop if (area > 0) != bool(loops) else loop[::-1])
-    return loops
-
-
-def nearest_on(loops: Sequence[Loop], point: complex) -> complex:
-    nearest = loops[0][0]
-    for loop in loops:
-        a = loop[-1]
-        for b in loop:
-            share = ((point - a) / (b - a)).real
-            foot = a if share <= 0 else b if share >= 1 else a + (b - a) * share
-            if abs(foot - point) < abs(nearest - point):
-                nearest = foot
-            a = b
-    return nearest
-
-
 class Region:
     def __init__(self, loops: Sequence[Loop]) -> None:
-        """`loops` are as `oriented` gives them."""
+        """`loops` are as `loops_of` gives them."""
         self.loops = loops
         self._bends = [
             (loop[place - 2], loop[place - 1], after)
@@ -70,8 +40,9 @@ class Region:
         if not self.corners or not len(starts):
             return np.ones(len(starts), dtype=bool)
         lines = np.stack([starts, ends], axis=1).view(float).reshape(-1, 2, 2)
-        seen: NDArray[np.bool_] = shapely.covers(self._polygon, shapely.linestrings(lines))
-        return seen | (starts == ends)
+        return np.logical_or(
+            shapely.covers(self._polygon, shapely.linestrings(lines)), starts == ends
+        )
 
     def holds(self, points: Points) -> NDArray[np.bool_]:
         return shapely.intersects_xy(self._polygon, points.real, points.imag)

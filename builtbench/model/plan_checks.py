@@ -10,7 +10,8 @@ import shapely
 from shapely import Point, Polygon
 
 from builtbench.errors import BadInputError
-from builtbench.model.plan import Door, Opening, Plan, Ramp, Stair, Wall, Window
+from builtbench.model.loops import loops_of, nearest_on
+from builtbench.model.plan import Door, Opening, Plan, Ramp, Space, Stair, Wall, Window
 from builtbench.model.plan_index import PlanIndex, index_of
 from builtbench.model.reading import read_record
 from builtbench.model.records import OUTSIDE, SNAP_M, XY, Ring
@@ -37,7 +38,7 @@ def _too_large_or_faulty(plan: Plan) -> Iterator[str]:
     if len(plan.spaces) > MAX_SPACES_ASKED_ABOUT or corners > MAX_CORNERS_ASKED_ABOUT:
         yield (
             f"{len(plan.spaces):,} spaces with {corners:,} corners; a prompt holds at most "
-            f"{MAX_SPACES_ASKED_ABOUT} and {MAX_CORNERS_ASKED_ABOUT:,}, so give part of the building"
+            f"{MAX_SPACES_ASKED_ABOUT} and {MAX_CORNERS_ASKED_ABOUT:,}, so give a part"
         )
     else:
         yield from plan_faults(plan)
@@ -106,7 +107,7 @@ def _outlines(plan: Plan) -> Iterator[str]:
             yield f"{_named(line)}: starts where it ends"
 
 
-def _shape(name: str, outline: Ring, holes: Iterable[Ring] = ()) -> Iterator[str]:
+def _shape(name: str, outline: Ring, holes: tuple[Ring, ...] = ()) -> Iterator[str]:
     if len(set(outline)) < 3 or any(len(set(hole)) < 3 for hole in holes):
         yield f"{name}: an outline needs three different corners"
     elif not Polygon(outline).is_valid:
@@ -188,10 +189,10 @@ def _beside(
         yield f"{name}: its wall and its spaces are not all on one storey"
         return
     for space in spaces:
-        if index.polygon(space.id).boundary.distance(Point(at)) > reach:
+        if _from_edge_m(space, at) > reach:
             yield f"{name}: is not on the edge of {space.id}"
     if len(spaces) == 2 and abs(spaces[0].floor_offset - spaces[1].floor_offset) > SNAP_M:
-        yield f"{name}: {spaces[0].id} and {spaces[1].id} are not level; join them by a stair or ramp"
+        yield f"{name}: {spaces[0].id} and {spaces[1].id} are not level; use a stair or a ramp"
 
 
 def _slope(index: PlanIndex, way: Stair | Ramp, foot: XY, head: XY) -> Iterator[str]:
@@ -208,6 +209,10 @@ def _slope(index: PlanIndex, way: Stair | Ramp, foot: XY, head: XY) -> Iterator[
     for end, at, space in (("foot", foot, lower), ("head", head, upper)):
         if index.polygon(space).distance(Point(at)) > LINING_M + SNAP_M:
             yield f"{name}: its {end} is not in {space}"
+
+
+def _from_edge_m(space: Space, at: XY) -> float:
+    return abs(nearest_on(loops_of(space.outline, space.holes), complex(*at)) - complex(*at))
 
 
 def _on(wall: Wall, at: XY) -> tuple[float, float, float]:

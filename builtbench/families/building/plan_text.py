@@ -3,14 +3,13 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from random import Random
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from builtbench.families.prompts import template
 from builtbench.model.plan import Plan
 from builtbench.model.plan_checks import plan_faults
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import Id, Record, Unordered, remembered
-from builtbench.model.terms import Variant
 
 Part = Literal[
     "north", "levels", "footprints", "outlines", "ceilings", "dwellings", "walls",
@@ -19,7 +18,7 @@ Part = Literal[
 """Spaces' ids and uses are always shown. `links` is what each door, opening, stair, ramp and lift
 joins; `link_positions` adds where they are; `stairs` is the stairs and ramps alone, in full."""
 
-NO_GEOMETRY: dict[Variant, str] = dict.fromkeys(
+NO_GEOMETRY: dict[Any, str] = dict.fromkeys(
     ("rotate", "mirror", "translate", "units"), "the prompt holds no coordinates or lengths"
 )
 """What a question leaves out if it shows only what joins what."""

@@ -64,7 +64,7 @@ def _without_geometry(**declared: Any) -> Question[Plan, Any]:
     return Question(
         faults=unbuildable,
         variants=drawing_variants(with_finishes, without=tuple(NO_GEOMETRY)),
-        left_out={**NO_GEOMETRY},
+        left_out=NO_GEOMETRY,
         **declared,
     )
 
@@ -113,7 +113,7 @@ def _with_openings(given: Tally) -> Key | None:
 
 
 def _next_door(given: OfSpace, side: slice = slice(None)) -> set[str]:
-    pairs = [link.between for link in (*given.plan.doors, *given.plan.openings)]
+    pairs = [d.between for d in given.plan.doors] + [o.between for o in given.plan.openings]
     found = {other for pair in pairs if given.space in pair[side] for other in pair}
     return found - {given.space, OUTSIDE}
 

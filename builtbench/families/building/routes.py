@@ -1,4 +1,4 @@
-"""The shortest route to an exit: on one storey, down stairs, with a way blocked, in a wheelchair."""
+"""The shortest route to an exit: on the level, by stairs, past a blockage, in a wheelchair."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -33,19 +33,19 @@ from builtbench.model.terms import DIFFICULTIES, Difficulty, Key, Level
 from builtbench.model.units import METRES_IN, restated
 
 _LENGTH = Number(name="length_m", meaning="its length", unit="m", relative=0.02, absolute=0.1)
+_PASSED = "the spaces on the route, from the start to the last one before the exit door"
 _SPACES = names.Route(
     name="spaces",
-    meaning="the spaces that it passes through, from the start to the one that it leaves by the "
-    "exit; a stair or a lift has a space on each storey, so list each one that is walked in, "
-    "boarded or left",
+    meaning=f"{_PASSED} (a stair has a space on each storey, and each that is passed is listed; "
+    "of a lift, only the two where it is boarded and left)",
 )
 _SPACES_ON_THE_LEVEL = names.Route(
     name="spaces",
-    meaning="the spaces that it passes through, from the start to the one that it leaves by the exit",
+    meaning=_PASSED,
 )
 _CLEAR_BY = 2.3
 """Tolerances. More than two, so that the rounding of a variant cannot bring a rival too close."""
-_STARTS_TRIED: dict[Difficulty, int] = {"easy": 1, "medium": 2, "hard": 3, "expert": 4}
+_STARTS_TRIED: dict[Difficulty, int] = {"easy": 2, "medium": 2, "hard": 4, "expert": 7}
 _OFF_THE_WALL_M = 0.4
 _RAMP_TOLERANCE = 0.01
 _RAMP_ONE_IN = 12
@@ -144,10 +144,10 @@ def _starts(plan: Plan, storeys: list[str], count: int, rng: Random) -> Iterator
 
 
 def _hardest(journeys: list[Journey], difficulty: Difficulty) -> Journey | None:
-    """The one with most links, if it has enough of them and no close rival."""
-    links = [(len(route.links), given) for given in journeys if (route := _route(given))]
-    for count, given in sorted(links, key=lambda pair: -pair[0]):
-        if count >= (2 if difficulty in ("easy", "medium") else 3) and _is_clear(given):
+    """The longest that has enough links and no close rival."""
+    routes = [(route, given) for given in journeys if (route := _route(given))]
+    for route, given in sorted(routes, key=lambda pair: -pair[0].length_m):
+        if len(route.links) >= (2 if difficulty in ("easy", "medium") else 3) and _is_clear(given):
             return given
     return None
 

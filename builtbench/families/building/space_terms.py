@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any
 
 from builtbench.engines.topology import (
     depth_in_plan_m,
@@ -106,7 +105,11 @@ def _is_dead_end(plan: Plan, space: Space) -> bool | None:
     rooms = [other.id for other in plan.spaces if other.use not in CIRCULATION]
     if space.storey in exit_storeys(plan):
         # Nobody escapes up one stair and down another.
-        rooms += [stair.between[1] for stair in plan.stairs if spaces[stair.between[1]].storey != space.storey]
+        rooms += [
+            stair.between[1]
+            for stair in plan.stairs
+            if spaces[stair.between[1]].storey != space.storey
+        ]
     return False if exits + len(leading_out(rooms)) > 1 else None
 
 
@@ -166,7 +169,7 @@ class _Term:
     def question(
         self, summary: str, mistake: str, difficulties: tuple[Difficulty, ...] = DIFFICULTIES
     ) -> Question[Plan, Shortlist]:
-        left_out: dict[Any, str] = {} if "outlines" in self.parts else dict(NO_GEOMETRY)
+        left_out = {} if "outlines" in self.parts else NO_GEOMETRY
         return Question(
             name=self.name,
             summary=summary,

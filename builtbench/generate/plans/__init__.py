@@ -30,9 +30,10 @@ SPACES: dict[Difficulty, tuple[int, int]] = {
     "hard": (30, 54),
     "expert": (52, 80),
 }
+_WORKPLACES: tuple[Kind, ...] = ("office", "school", "clinic")
 _KINDS: dict[Difficulty, tuple[Kind, ...]] = {
     "easy": ("flat", "flat", "house", "house", "house", "office", "clinic"),
-    "medium": ("house", "apartments", *["office", "school", "clinic"] * 3),
+    "medium": ("house", "apartments", *_WORKPLACES * 4),
     "hard": ("apartments", "office", "school", "clinic"),
     "expert": ("apartments", "office", "school", "clinic"),
 }

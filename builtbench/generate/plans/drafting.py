@@ -25,6 +25,7 @@ _PREFIXES = {
     "roofs": "RF",
 }
 _NO_CEILING = frozenset({"stair", "lift", "void", "plant", "assembly"})
+_TOP_LIT = frozenset({"meeting", "treatment"})
 _LOW_CEILING = frozenset({"corridor", "hall", "wc", "bathroom", "store", "utility"})
 
 
@@ -134,12 +135,11 @@ class _Draft:
         too_low = roofing.lower_than(glazing.head_m if is_top else -1e3)
         for room in floor.rooms:
             fitter.glaze(room, glazing, too_low)
-            corners = outlines[room][0]
-            inland = not any(piece.is_exterior for piece in fitter.pieces[room])
-            if is_top and inland and self.scheme.roof == "flat" and len(corners) == 4:
-                if room.use in ("meeting", "treatment") and self.rng.random() < 0.5:
-                    side = corners[1] - corners[0]
-                    fitter.skylight(room, sum(corners) / 4, side / abs(side))
+        for room in floor.rooms if is_top and self.scheme.roof == "flat" else ():
+            corners, inland = outlines[room][0], not any(p.is_exterior for p in fitter.pieces[room])
+            if room.use in _TOP_LIT and inland and len(corners) == 4 and self.rng.random() < 0.5:
+                side = corners[1] - corners[0]
+                fitter.skylight(room, sum(corners) / 4, side / abs(side))
         return outlines[None]
 
     def _partition(self, a: Room, b: Room, floor: Floor) -> tuple[float, int]:

@@ -19,10 +19,10 @@ AREA_M2: dict[Use, Span] = {
 }  # fmt: skip
 """Net. A building with any room outside its range is drawn again."""
 
-NEED_DAYLIGHT: frozenset[Use] = frozenset(
-    {"living", "dining", "bedroom", "study", "office", "open_office", "staff"}
-    | {"classroom", "laboratory", "library", "assembly", "consulting"}
-)
+NEED_DAYLIGHT: frozenset[Use] = frozenset({
+    "living", "dining", "bedroom", "study", "office", "open_office", "staff",
+    "classroom", "laboratory", "library", "assembly", "consulting",
+})  # fmt: skip
 
 Arrangement = Literal["single", "tandem", "beside", "notch", "flat"]
 Shape = Literal["bar", "L", "T", "U", "courtyard", "racetrack"]

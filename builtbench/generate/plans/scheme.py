@@ -117,9 +117,9 @@ def _roof_form(
 ) -> RoofForm:
     if programme.kind == "apartments" and storeys == 1:
         return "none"
-    if shape == "bar" and storeys > 1 and programme.kind in ("house", "office", "apartments"):
-        if rng.random() < (0.6 if programme.is_domestic else 0.35):
-            return "attic"
+    attic_share = {"house": 0.6, "office": 0.4, "apartments": 0.4}.get(programme.kind, 0)
+    if shape == "bar" and storeys > 1 and rng.random() < attic_share:
+        return "attic"
     if shape == "racetrack" or (splayed and shape != "bar"):
         return "flat"
     return "pitched" if rng.random() < (0.75 if programme.is_domestic else 0.3) else "flat"

@@ -44,7 +44,7 @@ def share(spans: Sequence[Span], total: float, rng: Random) -> list[float]:
     stretch = (total - sum(drawn)) / (sum(limits) - sum(drawn) or TINY)
     if stretch > 1 + TINY:
         raise UnfitError
-    widths, wanted = [], 0.0
+    widths, wanted = list[float](), 0.0
     for width, limit in zip(drawn[:-1], limits, strict=False):
         wanted += width + stretch * (limit - width)
         widths.append(round(wanted - sum(widths), 1))

@@ -1,6 +1,7 @@
 """One storey of a scheme: its cores, its rooms, the ends of its wings and its exits."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 
 from builtbench.generate.plans.corridors import lay_out_corridors
@@ -111,7 +112,7 @@ class _Storey:
 
     def _wc(self, bay: Bay) -> bool:
         halves = [0, round(bay.width / 2, 1), bay.width] if bay.width > 3.5 else [0, bay.width]
-        for u0, u1 in zip(halves, halves[1:], strict=False):
+        for u0, u1 in pairwise(halves):
             room = self.floor.add("wc", bay.box(u0, u1, 0, bay.depth))
             if bay.depth > 2.9 * (u1 - u0) or self.rng.random() < 0.25:
                 lobby = self.floor.carve(room, "lobby", bay.box(u0, u1, 0, 1.9))

@@ -43,7 +43,7 @@ class Piece:
 def pieces_in_line(
     rooms: Iterable[Room], build_up: Callable[[_Side, _Side], tuple[float, int]]
 ) -> list[list[Piece]]:
-    """The pieces on each straight line, in order. `build_up` gives a thickness and a fire rating."""
+    """The pieces on each line, in order. `build_up` gives a thickness and a fire rating."""
     lines: dict[tuple[int, int, int], tuple[complex, list[_Edge]]] = {}
     for room in rooms:
         for loop in room.loops:

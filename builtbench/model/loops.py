@@ -1,0 +1,36 @@
+"""Outlines as lists of complex numbers (x + iy), for arithmetic too small to be worth shapely."""
+
+from collections.abc import Sequence
+
+Loop = Sequence[complex]
+
+
+def turn(a: complex, b: complex, c: complex) -> float:
+    """Positive where a, b, c turns left."""
+    return ((b - a).conjugate() * (c - b)).imag
+
+
+def loops_of(
+    outline: Sequence[Sequence[float]], holes: Sequence[Sequence[Sequence[float]]] = ()
+) -> list[Loop]:
+    """The outline and the holes, with no repeated corner, each with the inside on its left."""
+    loops: list[Loop] = []
+    for ring in (outline, *holes):
+        corners = [complex(x, y) for x, y in ring]
+        loop = [at for place, at in enumerate(corners) if at != corners[place - 1]]
+        area = sum(turn(loop[0], loop[place - 1], at) for place, at in enumerate(loop))
+        loops.append(loop if (area > 0) != bool(loops) else loop[::-1])
+    return loops
+
+
+def nearest_on(loops: Sequence[Loop], point: complex) -> complex:
+    nearest = loops[0][0]
+    for loop in loops:
+        a = loop[-1]
+        for b in loop:
+            share = ((point - a) / (b - a)).real
+            foot = a if share <= 0 else b if share >= 1 else a + (b - a) * share
+            if abs(foot - point) < abs(nearest - point):
+                nearest = foot
+            a = b
+    return nearest
