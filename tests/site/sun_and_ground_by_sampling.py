@@ -12,7 +12,6 @@ import numpy as np
 
 N = r"(-?\d+(?:\.\d+)?)"
 POINTS = r"((?:\([-\d.]+,[-\d.]+\) ?)+)"
-CELL_M = 0.1
 RAY_M = np.geomspace(0.02, 250, 5000)
 
 
@@ -51,8 +50,8 @@ def bisect(is_below, low, high):
 class Prompt:
     """Every length that comes out of it is in metres."""
 
-    def __init__(self, text):
-        self.text = text
+    def __init__(self, text, cell_m):
+        self.text, self.cell_m = text, cell_m
         unit = re.search(r"levels are in (\w+)", text)[1]
         self.metres = {"metres": 1, "millimetres": 0.001, "feet": 0.3048}[unit]
 
@@ -127,13 +126,16 @@ class SunRaster:
     """Cells in rows that run away from the sun, over a window of the site."""
 
     def __init__(self, prompt, solids, rings, reach_m=0):
+        self.cell_m = prompt.cell_m
         self.slope = math.tan(math.radians(prompt.number(f"altitude is {N}")))
         self.away = -prompt.towards(prompt.number(f"azimuth is {N}"))
         self.axes = np.array([self.away, turned(self.away, 90)]).T
         seen = np.vstack(rings) @ self.axes
         first = min(seen[:, 0].min(), *((ring @ self.axes)[:, 0].min() for ring, *_ in solids))
-        self.along = np.arange(first - 0.037, seen[:, 0].max() + reach_m / self.slope + 1, CELL_M)
-        self.across = np.arange(seen[:, 1].min() + CELL_M / 2, seen[:, 1].max(), CELL_M)
+        self.along = np.arange(
+            first - 0.037, seen[:, 0].max() + reach_m / self.slope + 1, self.cell_m
+        )
+        self.across = np.arange(seen[:, 1].min() + self.cell_m / 2, seen[:, 1].max(), self.cell_m)
 
     def cells(self, ring):
         ring, within = ring @ self.axes, np.zeros((len(self.along), len(self.across)), dtype=bool)
@@ -148,7 +150,7 @@ class SunRaster:
         for ring, _, top in solids:
             roofs[self.cells(ring)] = top
         sunk = self.along[:, None] * self.slope
-        return np.maximum.accumulate(roofs + sunk) - sunk + CELL_M / 2 * self.slope
+        return np.maximum.accumulate(roofs + sunk) - sunk + self.cell_m / 2 * self.slope
 
 
 def shadow_fall(prompt):
@@ -160,10 +162,10 @@ def shadow_fall(prompt):
     run_m = bisect(lambda run_m: top - run_m * raster.slope > 0, 0, 500)
     key = {
         "tip": list(prompt.shape("corner above ")[0] + run_m * raster.away),
-        "area_m2": dark.sum() * CELL_M**2,
+        "area_m2": dark.sum() * prompt.cell_m**2,
     }
     if "outside the parcel?" in prompt.text:
-        key["beyond_m2"] = (dark & ~raster.cells(prompt.parcel)).sum() * CELL_M**2
+        key["beyond_m2"] = (dark & ~raster.cells(prompt.parcel)).sum() * prompt.cell_m**2
     return key
 
 
@@ -173,7 +175,7 @@ def garden_shade(prompt):
     for name, (ring, level) in prompt.gardens.items():
         raster = SunRaster(prompt, blocks + others, [ring])
         lost = (raster.shade_top(blocks) > level) & (raster.shade_top(others) < level)
-        lost_m2[name] = (lost & raster.cells(ring)).sum() * CELL_M**2
+        lost_m2[name] = (lost & raster.cells(ring)).sum() * prompt.cell_m**2
     noticed_m2 = prompt.number(f"more than {N} m²")
     return {
         "area_m2": sum(lost_m2.values()),
@@ -261,8 +263,12 @@ def _earthworks(prompt):
     """Cut and fill as a function of the (lower) pad's level."""
     rings = [prompt.points(ring) for ring in re.findall(f"outline {POINTS}", prompt.text)]
     step = prompt.length(rf"upper (?:pad,|one) {N} ")
-    ground = np.hstack([prompt.level(lattice(r, CELL_M)) - n * step for n, r in enumerate(rings)])
-    return lambda z: [np.maximum(sign * (ground - z), 0).sum() * CELL_M**2 for sign in (1, -1)]
+    ground = np.hstack(
+        [prompt.level(lattice(r, prompt.cell_m)) - n * step for n, r in enumerate(rings)]
+    )
+    return lambda z: [
+        np.maximum(sign * (ground - z), 0).sum() * prompt.cell_m**2 for sign in (1, -1)
+    ]
 
 
 def cut_and_fill(prompt):

@@ -18,7 +18,8 @@ from builtbench.model.terms import DIFFICULTIES
 from builtbench.pipeline import Series, Source
 
 ASKED = {q.name: (f, q) for f in (site_shadow.FAMILY, site_grading.FAMILY) for q in f.questions}
-SHARE_OF_TOLERANCE = 0.5
+SHARE_OF_TOLERANCE = 0.25
+CELLS_M = (0.1, 0.02)
 
 
 def miss(field, value, expected):
@@ -33,8 +34,13 @@ def miss(field, value, expected):
 
 
 def worst_miss(item):
-    answer = getattr(by_sampling, item.question)(by_sampling.Prompt(item.prompt))
-    return max(miss(field, answer[field.name], item.key[field.name]) for field in item.fields)
+    """A raster is coarsest where an edge lines up with its cells, so a miss gets a finer one."""
+    for cell_m in CELLS_M:
+        answer = getattr(by_sampling, item.question)(by_sampling.Prompt(item.prompt, cell_m))
+        worst = max(miss(field, answer[field.name], item.key[field.name]) for field in item.fields)
+        if worst < SHARE_OF_TOLERANCE:
+            break
+    return worst
 
 
 def misses(name, sites, variants):

@@ -32,6 +32,8 @@ _CLEAR_OF_WALLS_M = 1
 _LEAST_ROWS = 10
 _TARGETS_TRIED = 4
 _DAYS_TRIED = 2
+_MOST_SUNWARD = 0.1
+"""The cosine of the angle between a target and the noon sun, seen from the parcel's middle."""
 
 
 class _Setting(NamedTuple):
@@ -141,16 +143,17 @@ def _tables(location: Location, setting: _Setting) -> list[tuple[str, tuple[Sun,
 
 
 def _downsun(site: Site, noon: Sun, rng: Random) -> list[Window | Garden]:
-    """In a random order that favours those on the side to which noon shadows fall."""
+    """A few of those on the side of the parcel to which noon shadows fall."""
     bearing = math.radians(noon.azimuth_deg + site.north_deg)
     middle_x, middle_y = np.mean(site.outline, axis=0)
 
     def sunward(target: Window | Garden) -> float:
         x, y = target.at if isinstance(target, Window) else target.outline[0]
-        return math.cos(math.atan2(x - middle_x, y - middle_y) - bearing) + rng.random() / 2
+        return math.cos(math.atan2(x - middle_x, y - middle_y) - bearing)
 
     targets: list[Window | Garden] = [*site.windows, *site.gardens]
-    return sorted(targets, key=sunward)[:_TARGETS_TRIED]
+    downsun = [target for target in targets if sunward(target) < _MOST_SUNWARD]
+    return rng.sample(downsun, min(len(downsun), _TARGETS_TRIED))
 
 
 def _seat(garden: Garden, rng: Random) -> XY | None:
