@@ -166,11 +166,10 @@ def _join(a: Node, b: Node, length_m: float, link: Link | None) -> None:
 def _open_plan(plan: Plan) -> Iterable[tuple[list[str], list[Opening]]]:
     groups = {space.id: ([space.id], list[Opening]()) for space in plan.spaces}
     for opening in plan.openings:
-        if OUTSIDE not in opening.between:
-            kept, other = (groups[side] for side in opening.between)
-            if kept is not other:
-                kept[0].extend(other[0])
-                kept[1].extend(other[1])
-                groups |= dict.fromkeys(other[0], kept)
-            kept[1].append(opening)
+        kept, other = (groups[side] for side in opening.between)
+        if kept is not other:
+            kept[0].extend(other[0])
+            kept[1].extend(other[1])
+            groups |= dict.fromkeys(other[0], kept)
+        kept[1].append(opening)
     return [group for space, group in groups.items() if group[0][0] == space]

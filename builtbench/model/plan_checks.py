@@ -21,6 +21,7 @@ MAX_SPACES_ASKED_ABOUT = 150
 MAX_CORNERS_ASKED_ABOUT = 2000
 LINING_M = 0.05
 """How far a space's outline may stand off the face of its wall, as it does for plaster."""
+_END_INSET_M = 0.1
 _RISER_M = (0.05, 0.3)
 _SPACE_M = (0.2, 500)
 _DOOR_M = (0.3, 12)
@@ -64,14 +65,12 @@ def _references(plan: Plan) -> Iterator[str]:
     targets = {"storey": "storeys", "wall": "walls", "space": "spaces", "dwelling": "dwellings"}
     targets |= {"between": "spaces", "stops": "spaces"}
     for group, elements in groups.items():
-        spare = {None, OUTSIDE} if group in ("doors", "openings") else {None}
         for element in elements:
             for field, target in targets.items():
-                value = element.__dict__.get(field)
+                value = element.__dict__.get(field) or ()
                 for name in value if isinstance(value, tuple) else (value,):
-                    if name not in known[target] and name not in (
-                        spare if field == "between" else {None}
-                    ):
+                    is_outer = name == OUTSIDE and (group, field) == ("doors", "between")
+                    if name not in known[target] and not is_outer:
                         yield f"{group[:-1]} {element.id}: {name} is not among the {target}"
             if (pair := element.__dict__.get("between")) and pair[0] == pair[1]:
                 yield f"{group[:-1]} {element.id}: joins {pair[0]} to itself"
@@ -176,8 +175,13 @@ def _opening(index: PlanIndex, opening: Opening) -> Iterator[str]:
     if wall and any(abs(_on(wall, end)[1]) > SNAP_M for end in (opening.start, opening.end)):
         yield f"{name}: its ends are not on the centre line of its wall, {wall.id}"
         return
-    (x0, y0), (x1, y1) = opening.start, opening.end
-    yield from _beside(index, name, wall, ((x0 + x1) / 2, (y0 + y1) / 2), opening.between)
+    # Tried just inside each end, as an end may lie in the thickness of a wall that crosses it.
+    start, end = complex(*opening.start), complex(*opening.end)
+    inset = (end - start) * min(_END_INSET_M / abs(end - start), 0.5)
+    for at in (start + inset, (start + end) / 2, end - inset):
+        if faults := list(_beside(index, name, wall, (at.real, at.imag), opening.between)):
+            yield from faults
+            return
 
 
 def _beside(

@@ -32,14 +32,23 @@ def read_record(path: Path, kind: type[R], faults: Callable[[R], Iterable[str]])
             f"{path}: format_version {version} is not one that this release reads; "
             "upgrade builtbench"
         )
+    hint = ""
     try:
-        # Validated again, because rounding can take a tiny size to zero.
-        record = kind.model_validate(restate(kind.model_validate(data)).model_dump())
+        record = kind.model_validate(data)
+        hint = " once rounded; are the file's units right?"
+        record = kind.model_validate(restate(record).model_dump())
     except ValidationError as error:
-        raise _refusal(path, _described(error, data)) from None
+        raise _refusal(path, [fault + hint for fault in _described(error, data)]) from None
     if found := list(islice(faults(record), _FAULTS_SHOWN + 1)):
         raise _refusal(path, found)
     return record
+
+
+def json_schema(kind: type[Record]) -> dict[str, Any]:
+    """A file may name its schema, so that an editor checks it as it is typed."""
+    schema = kind.model_json_schema()
+    schema["properties"]["$schema"] = {"type": "string"}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
 
 
 def _parsed(path: Path) -> Any:

@@ -13,6 +13,9 @@ from rich.text import Text
 from builtbench.exports import export_line
 from builtbench.families.catalogue import family_names, find_family
 from builtbench.files import write_lines
+from builtbench.model.plan import Plan
+from builtbench.model.reading import json_schema
+from builtbench.model.site import Site
 from builtbench.pipeline import item_by_id
 from builtbench.selection import select
 from builtbench_inspect.cli.progress import progress
@@ -59,6 +62,13 @@ def show_command(item_id: str, source: Path | None) -> None:
     click.echo(f"--- Key ---\n{json.dumps(item.key, indent=2)}")
     for tie in item.ties:
         click.echo(f"--- Equally right ---\n{json.dumps(tie, indent=2)}")
+
+
+@click.command("schema")
+@click.argument("kind", type=click.Choice(["plan", "site"]))
+def schema_command(kind: str) -> None:
+    """Print the JSON Schema of PlanJSON or SiteJSON."""
+    click.echo(json.dumps(json_schema(Plan if kind == "plan" else Site), indent=2))
 
 
 @click.command("export")

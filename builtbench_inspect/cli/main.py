@@ -7,7 +7,7 @@ import click
 from builtbench.errors import BadInputError
 from builtbench_inspect.cli.audit import audit_command
 from builtbench_inspect.cli.grade import grade_command
-from builtbench_inspect.cli.items import export_command, list_command, show_command
+from builtbench_inspect.cli.items import export_command, list_command, schema_command, show_command
 
 
 class _Commands(click.Group):
@@ -21,7 +21,14 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[list_command, show_command, export_command, grade_command, audit_command],
+    commands=[
+        list_command,
+        show_command,
+        export_command,
+        grade_command,
+        audit_command,
+        schema_command,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="builtbench")

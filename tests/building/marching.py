@@ -22,7 +22,9 @@ class Storey:
         self.ids = [space["id"] for space in spaces]
         corners = np.array([corner for space in spaces for corner in space["outline"]]) * self.scale
         self.low = corners.min(axis=0) - 0.613
-        self.cells = np.full(np.ceil((corners.max(axis=0) + 0.6 - self.low) / CELL_M).astype(int), -2)
+        self.cells = np.full(
+            np.ceil((corners.max(axis=0) + 0.6 - self.low) / CELL_M).astype(int), -2
+        )
         walls = {wall["id"]: wall for wall in plan["walls"]}
         for door in doors:
             if (wall := walls[door["wall"]])["storey"] == storey:
@@ -31,7 +33,9 @@ class Storey:
                 self._cut(door["at"] - along, door["at"] + along, wall["thickness"])
         for gap in plan["openings"]:
             if set(gap["between"]) <= set(self.ids):
-                self._cut(gap["start"], gap["end"], walls[gap["wall"]]["thickness"] if gap["wall"] else 0)
+                self._cut(
+                    gap["start"], gap["end"], walls[gap["wall"]]["thickness"] if gap["wall"] else 0
+                )
         for place, space in enumerate(spaces):
             self._paint(Polygon(space["outline"], space["holes"]), place)
         # Two floors at different levels touch with no wall between, but only a slope joins them.
@@ -40,7 +44,9 @@ class Storey:
                 edge = Polygon(space["outline"]).exterior.buffer(0.8 * CELL_M / self.scale)
                 for other in spaces:
                     if other["floor_offset"] != space["floor_offset"]:
-                        self._paint(edge & Polygon(other["outline"]).buffer(CELL_M / self.scale), -2)
+                        self._paint(
+                            edge & Polygon(other["outline"]).buffer(CELL_M / self.scale), -2
+                        )
 
     def _cut(self, start, end, thickness):
         reach = thickness / 2 + CELL_M / self.scale
@@ -88,14 +94,14 @@ class Marcher:
             if door["id"] not in given["closed"]
             and (not self.chair or door["clear_width"] >= self.chair["narrowest_door"])
         ]
-        shown = [s["id"] for s in plan["storeys"] if given["storey"] in (None, s["id"])]
+        shown = {s["storey"] for s in plan["spaces"] if given["storey"] in (None, s["storey"])}
         self.storeys = {storey: Storey(plan, storey, self.doors) for storey in shown}
         self.fields = {storey: [] for storey in shown}
         """Each with the cell that a walk goes on from once it has reached the field's seed."""
         hops = [
             hop
             for name, a, b, *rest in self._hops()
-            if name not in given["closed"] and {a[0], b[0]} <= set(shown)
+            if name not in given["closed"] and {a[0], b[0]} <= shown
             for hop in ((a, b, *rest), (b, a, *rest))
         ]
         queue = []
@@ -115,9 +121,17 @@ class Marcher:
             self.fields[storey].append((field, onward))
             for (here, at, space), (there, to, beyond), length, shafts in hops:
                 if here == storey:
-                    (cell, gap), (seed, more) = raster.nearest(at, space), self.storeys[there].nearest(to, beyond)
+                    (cell, gap), (seed, more) = (
+                        raster.nearest(at, space),
+                        self.storeys[there].nearest(to, beyond),
+                    )
                     if np.isfinite(field[cell]):
-                        listed = [s for side in (there, here) for s in shafts if self.spaces[s]["storey"] == side]
+                        listed = [
+                            s
+                            for side in (there, here)
+                            for s in shafts
+                            if self.spaces[s]["storey"] == side
+                        ]
                         total = field[cell] + gap + length + more
                         heapq.heappush(queue, (total, there, [seed], (here, cell, listed)))
 

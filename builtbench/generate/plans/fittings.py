@@ -16,6 +16,7 @@ Records = dict[str, list[dict[str, Any]]]
 _JAMBS_M = 0.45
 _OFF_CORNER_M = 0.35
 _WINDOW_EVERY_M = 3.0
+_SKYLIGHT_CLEAR_M = 0.75
 _BLIND = frozenset({"store", "plant", "lift", "void"})
 _SMALL_WINDOW = frozenset({"wc", "bathroom", "utility"})
 
@@ -168,8 +169,7 @@ class Fitter:
                 at, half = piece.start + piece.along * u, piece.along * width_m / 2
                 if too_low(at - half) or too_low(at + half):
                     if too_low(piece.start) and too_low(piece.end):
-                        self.skylight(room, at + inward * 1.1, piece.along)
-                        lit = True
+                        lit |= self.skylight(room, at + inward * 1.1, piece.along)
                 elif _take(piece, u, width_m, gap_m=0.3):
                     lit = True
                     self.records["windows"].append(
@@ -185,10 +185,13 @@ class Fitter:
         if not lit and room.use in NEED_DAYLIGHT:
             raise UnfitError
 
-    def skylight(self, room: Room, centre: complex, along: complex) -> None:
+    def skylight(self, room: Room, centre: complex, along: complex) -> bool:
+        if any(_distance_m(piece, centre) < _SKYLIGHT_CLEAR_M for piece in self.pieces[room]):
+            return False
         corners = (0.4 + 0.5j, -0.4 + 0.5j, -0.4 - 0.5j, 0.4 - 0.5j)
         outline = [xy(centre + along * corner) for corner in corners]
         self.records["skylights"].append({"space": self.names[room], "outline": outline})
+        return True
 
     def _name(self, room: Room | None) -> str:
         return self.names[room] if room else OUTSIDE

@@ -35,7 +35,7 @@ class StairType:
         return ceil(10 * (run_m + self.flight_m + self.landing_m + 0.3)) / 10
 
 
-DOMESTIC_STAIRS = (StairType(2.1, 0.85, 0.24, 0.2, 0.8), StairType(2.2, 0.9, 0.25, 0.19, 0.8))
+DOMESTIC_STAIRS = (StairType(2.2, 0.85, 0.24, 0.2, 0.8), StairType(2.3, 0.9, 0.25, 0.19, 0.8))
 _PUBLIC_STAIRS = (
     StairType(2.7, 1.1, 0.28, 0.177, 1.2),
     StairType(2.9, 1.2, 0.28, 0.17, 1.2),
