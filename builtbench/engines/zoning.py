@@ -12,6 +12,7 @@ from typing import get_args
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import without
 from builtbench.model.records import remembered
 from builtbench.model.site import EdgeKind, Site
 from builtbench.model.zoning import Setbacks, Zoning
@@ -19,9 +20,6 @@ from builtbench.model.zoning import Setbacks, Zoning
 KINDS: tuple[EdgeKind, ...] = get_args(EdgeKind)
 Clearances = Mapping[EdgeKind, float]
 """The least distance from the edges of each kind."""
-
-GRID_M = 1e-6
-"""Overlays snap to it. In floating point they can go badly wrong where edges all but coincide."""
 
 _CHORDS_PER_QUARTER = 16
 """They miss 0.16% of a circle's area."""
@@ -43,7 +41,7 @@ class Lot:
         }
         free: BaseGeometry = self.parcel
         for easement in self.easements:
-            free = free.difference(easement, grid_size=GRID_M)
+            free = without(free, easement)
         self._cut: dict[tuple[float, ...], BaseGeometry] = {(): free}
 
     def buildable(self, clearances: Clearances) -> BaseGeometry:
@@ -54,7 +52,7 @@ class Lot:
             done += (clearances[kind],)
             if done not in self._cut:
                 strips = edges.buffer(done[-1], _CHORDS_PER_QUARTER)
-                self._cut[done] = land.difference(strips, grid_size=GRID_M)
+                self._cut[done] = without(land, strips)
             land = self._cut[done]
         return land
 

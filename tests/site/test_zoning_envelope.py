@@ -1,11 +1,13 @@
 import math
 
 import pytest
+import shapely
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from zoning_by_raster import Raster, agree, items
 
-from builtbench.engines.zoning import GRID_M, KINDS, Lot, capacity, clearances_at, storey_tops_m
+from builtbench.engines.land import merged, without
+from builtbench.engines.zoning import KINDS, Lot, capacity, clearances_at, storey_tops_m
 from builtbench.fields.base import Effect
 from builtbench.model.restating import restate
 from builtbench.model.site import Edge, Site
@@ -106,6 +108,13 @@ def test_a_storey_that_ends_exactly_on_the_height_limit_counts():
     assert len(storey_tops_m(rules)) == 4
 
 
+def test_a_hairline_of_land_is_dropped_and_does_not_stop_the_next_overlay():
+    spiked = shapely.Polygon([(0, 0), (20, 0), (20, 1e-7), (10, 1e-7), (10, 10), (0, 10)])
+    left, top = shapely.box(-1, -1, 1, 11), shapely.box(0, 9, 10, 11)
+    assert without(without(spiked, left), top).area == pytest.approx(81)
+    assert merged([spiked, left, top]).area == pytest.approx(123)
+
+
 @st.composite
 def stars(draw):
     reaches = draw(st.lists(st.integers(8, 40), min_size=4, max_size=10))
@@ -136,7 +145,7 @@ def test_buildable_land_is_in_the_parcel_and_keeps_its_distances(site, clearance
 def test_a_deeper_setback_never_adds_land(site, clearances, kind):
     lot = Lot(site)
     deeper = lot.buildable(clearances | {kind: clearances[kind] + 1})
-    assert deeper.difference(lot.buildable(clearances), grid_size=GRID_M).area < 1e-3
+    assert without(deeper, lot.buildable(clearances)).area < 1e-3
 
 
 @given(stars(), CLEARANCES, st.integers(0, 359), st.booleans())

@@ -8,8 +8,9 @@ import shapely
 from pydantic import Field, PositiveFloat
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import merged
 from builtbench.engines.shadows import Corners, Prism, shadow
-from builtbench.engines.zoning import GRID_M, clearances_at, lot_of, storey_tops_m
+from builtbench.engines.zoning import clearances_at, lot_of, storey_tops_m
 from builtbench.families.outlines import read_number, read_outline
 from builtbench.families.site.sunlight.scene import Sun
 from builtbench.fields.design import Constraint
@@ -63,10 +64,10 @@ def sunward(
 
 def floor_area_m2(blocks: Sequence[Placed]) -> float:
     """Where blocks overlap, each storey counts once."""
-    total_m2, land = 0.0, shapely.union_all([])
+    total_m2, land = 0.0, merged([])
     ordered = sorted(blocks, key=lambda block: -block.storeys)
     for block in ordered:
-        grown = land.union(block.shape, grid_size=GRID_M)
+        grown = merged([land, block.shape])
         total_m2, land = total_m2 + (grown.area - land.area) * block.storeys, grown
     return total_m2
 
@@ -102,14 +103,14 @@ def judge(given: Brief, design: Any) -> list[Constraint]:
             not any(map(block.shape.intersects, shading(garden, sun, block.storeys)))
         )
 
-    easements = shapely.union_all(shapely.buffer(lot.easements, -SLACK_M))
+    easements = [easement.buffer(-SLACK_M) for easement in lot.easements]
     rules: dict[str, Callable[[Placed], bool]] = {
         f"wide enough for a {NARROWEST_M} m circle": lambda block: is_wide(
             block.shape, NARROWEST_M - SLACK_M
         ),
         "under the height limit": lambda block: block.storeys <= len(tops_m),
         "in the parcel, and set back enough for its height": keeps_back,
-        "off the easements": lambda block: not easements.intersects(block.shape),
+        "off the easements": lambda block: not any(map(block.shape.intersects, easements)),
         **{
             f"no shadow on {garden.id} at {sun.time}": spares(garden, sun)
             for garden in brief.site.gardens

@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import without
 from builtbench.engines.shadows import shadow_offset
 from builtbench.engines.terrain import level_at
-from builtbench.engines.zoning import GRID_M, clearances_at, lot_of, storey_tops_m
+from builtbench.engines.zoning import clearances_at, lot_of, storey_tops_m
 from builtbench.families.prompts import template
 from builtbench.families.question import Family, Question, WrongMethod
 from builtbench.families.site.massing_brief import (
@@ -177,7 +178,7 @@ def _sunny_land(brief: Brief) -> list[BaseGeometry]:
                 shading = sunward(
                     garden.outline, garden, brief.base + top_m, sun, brief.site.north_deg
                 )
-                land = land.difference(shading, grid_size=GRID_M)
+                land = without(land, shading)
         lands.append(land)
     return lands
 

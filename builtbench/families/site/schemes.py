@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 import shapely
 from pydantic import Field
 
-from builtbench.engines.zoning import GRID_M
+from builtbench.engines.land import merged
 from builtbench.families.site.setting_out import Form, Outline, set_out
 from builtbench.model.records import Id, Record, Ring, Unordered, remembered
 from builtbench.model.restating import in_metres
@@ -61,9 +61,9 @@ def areas_of(scheme: Scheme) -> Areas:
     scheme = in_metres(scheme)
     standing = [block for block in scheme.blocks if block.lowest > BASEMENT]
     shapes = [shapely.Polygon(block.outline) for block in standing]
-    covered = shapely.union_all(shapes, grid_size=GRID_M)
+    covered = merged(shapes)
     paved = [shapely.Polygon(each.outline) for each in scheme.paving]
-    used = shapely.union_all([covered, *paved], grid_size=GRID_M)
+    used = merged([covered, *paved])
     parcel_m2 = shapely.Polygon(scheme.site.outline).area
     storeys = (block.highest - block.lowest + 1 for block in standing)
     floor_m2 = sum(shape.area * count for shape, count in zip(shapes, storeys, strict=True))
