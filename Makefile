@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WORKERS := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: setup demo test test-install lint audit bench constraints
+.PHONY: setup demo test test-long test-install lint audit bench constraints schemas
 
 setup: .venv/.installed
 
@@ -14,14 +15,17 @@ setup: .venv/.installed
 
 # Inspect exits with 0 even when a run fails, so the log's status is checked.
 demo: setup
-	$(BIN)/inspect eval builtbench/lux_level --model builtbench/naive -T n=40 --display plain --log-dir logs
-	@$(BIN)/python -c 'from inspect_ai.log import list_eval_logs as logs, read_eval_log as read; raise SystemExit(read(logs("logs")[0], header_only=True).status != "success")'
+	$(BIN)/inspect eval builtbench/lux_level builtbench/building builtbench/site --model builtbench/naive -T n=40 --display plain --log-dir logs
+	@$(BIN)/python -c 'from inspect_ai.log import list_eval_logs as logs, read_eval_log as read; raise SystemExit(any(read(log, header_only=True).status != "success" for log in logs("logs")[:3]))'
 	@echo 'That was a baseline that makes known mistakes, not a language model.'
 	@echo 'View the log:      $(BIN)/inspect view --log-dir logs'
-	@echo 'Run a real model:  OPENAI_API_KEY=... $(BIN)/inspect eval builtbench/lux_level --model openai/gpt-5'
+	@echo 'Run a real model:  OPENAI_API_KEY=... $(BIN)/inspect eval builtbench/building --model openai/gpt-5'
 
 test: setup
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest $(WORKERS)
+
+test-long: setup
+	$(BIN)/python -m pytest $(WORKERS) -m long
 
 test-install: setup
 	$(BIN)/python -m pytest -m install
@@ -33,7 +37,8 @@ lint: setup
 	$(BIN)/lint-imports
 
 audit: setup
-	$(BIN)/builtbench audit --n 10000
+	$(BIN)/builtbench audit --family lux_level --n 10000
+	$(BIN)/builtbench audit --items 1000
 
 bench: setup
 	$(BIN)/python benchmarks/run.py
@@ -41,3 +46,6 @@ bench: setup
 # Pins what is installed now. Upgrade in .venv first.
 constraints:
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+schemas: setup
+	for kind in plan site; do $(BIN)/builtbench schema $$kind > docs/schemas/$$kind.schema.json; done

@@ -11,7 +11,7 @@ from cloister import SURVEY, WALK, WATCH
 
 from builtbench import extension as bb
 from builtbench.audit.run import audit
-from builtbench.families.catalogue import find_family
+from builtbench.families.catalogue import family_names, find_family
 from builtbench.pipeline import Series
 
 LUX = find_family("lux_level")
@@ -212,13 +212,30 @@ def test_a_planted_defect_is_caught(name):
 
 
 def test_the_questions_are_sound_before_anything_is_planted(plugins, cli):
-    result = cli("audit", "--n", 120, "--json")
+    result = cli("audit", "--family", "lux_level,cloister,voltage_drop", "--n", 120, "--json")
     report = json.loads(result.stdout)
     assert [defect for findings in report["results"] for defect in findings["defects"]] == []
     assert result.exit_code == 0
     assert {f["family"] for f in report["results"]} >= {"lux_level", "cloister", "voltage_drop"}
     excused = [(f["family"], f["difficulty"]) for f in report["results"] if f["exceptions"]]
     assert excused == [("lux_level", "hard")]
+
+
+@pytest.mark.parametrize("name", family_names("site") + family_names("building"))
+def test_a_few_items_of_every_question_are_sound(name):
+    """A copy of the family is in no catalogue, which spares the audit its other processes."""
+    family = replace(find_family(name))
+    for place, question in enumerate(family.questions):
+        difficulty = ("medium", "hard")[place % 2]
+        assert audit(Series(family, question, difficulty, 0), 2).defects == []
+
+
+def test_a_design_is_judged_only_on_what_is_shown():
+    def judge(plan, design):
+        return [*WATCH.judge(plan, design), bb.Constraint(f"clear of {plan.start}", True)]
+
+    found = defects(WATCH, judge=judge, prompt=lambda plan: plan.model_dump_json(exclude={"start"}))
+    assert "rule 1: start moves the key, and the prompt does not change with it" in found
 
 
 SALTED = """

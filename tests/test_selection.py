@@ -31,14 +31,15 @@ def test_items_do_not_change_without_a_new_version(name):
 
 
 def test_an_item_does_not_depend_on_what_else_is_selected(plugins):
-    assert items(n=40)[:10] == items(n=10)
-    hard = [item for item in items(n=120) if item.difficulty == "hard"]
-    assert hard == items(n=len(hard), family="lux_level", difficulty="hard")
+    assert items(n=20)[:10] == items(n=10)
+    mixed = items(n=60, family="plan_topology,site_metrics,lux_level")
+    hard = [item for item in mixed if (item.family, item.difficulty) == ("plan_topology", "hard")]
+    assert hard == items(n=5, family="plan_topology", difficulty="hard")
 
 
 def test_neighbouring_seeds_share_no_items():
-    first, second = ({i.fingerprint for i in items(n=400, seed=seed)} for seed in (0, 1))
-    assert len(first | second) == 800
+    first, second = ({i.fingerprint for i in items(n=88, seed=seed)} for seed in (0, 1))
+    assert len(first | second) == 176
 
 
 def test_tier_and_variant_leave_the_question_alone():
@@ -50,25 +51,29 @@ def test_tier_and_variant_leave_the_question_alone():
 
 
 def test_any_prefix_is_a_fair_sample(plugins):
-    assert set(Counter(item.family for item in items(n=9)).values()) == {3}
+    assert set(Counter(item.family for item in items(n=2 * len(family_names()))).values()) == {2}
     assert set(Counter(i.difficulty for i in items(n=8, family="lux_level")).values()) == {2}
+    assert set(Counter(i.question for i in items(n=30, family="cloister")).values()) == {10}
 
 
-def test_the_questions_of_a_generator_share_its_buildings(plugins):
+def test_the_families_of_a_track_ask_about_the_same_buildings_once_each():
     by_cluster = {}
-    for item in items(n=60, family="cloister"):
-        assert by_cluster.setdefault(item.cluster, item.given) == item.given
-    assert len(by_cluster) < 45
+    for item in items(n=60, track="building"):
+        by_cluster.setdefault(item.cluster, []).append(item)
+    assert sum(len(asked) == 5 for asked in by_cluster.values()) >= 9
+    for asked in by_cluster.values():
+        assert len({item.family for item in asked}) == len(asked)
+        assert all(item.given["plan"] == asked[0].given["plan"] for item in asked)
 
 
 def test_every_id_leads_back_to_its_item(plugins):
-    for item in items(n=12, seed=3, tier="tools", variants="all"):
+    for item in items(n=13, seed=3, tier="tools", variants="all"):
         assert item_by_id(item.id) == item
 
 
 def test_options_may_be_lists_or_have_commas():
     assert items(n=4, difficulty="expert, easy") == items(n=4, difficulty=["easy", "expert"])
-    assert {item.difficulty for item in items(n=4, level=4)} == {"expert"}
+    assert {item.difficulty for item in items(n=4, level=4, family="lux_level")} == {"expert"}
 
 
 @pytest.mark.parametrize(
@@ -79,6 +84,10 @@ def test_options_may_be_lists_or_have_commas():
         ({"family": "lux"}, "lux_level"),
         ({"variants": "rotate", "family": "lux_level"}, "reorder, units, distractors"),
         ({"level": 3, "difficulty": "expert", "family": "lux_level"}, "is level 4, at expert"),
+        ({"family": "lux_level", "track": "site"}, "not one of site_metrics, zoning_envelope"),
+        ({"family": "lux_level", "source": "plan.json"}, "source: choose families of the building"),
+        ({"family": "section,site_shadow", "source": "plan.json"}, "source: choose families"),
+        ({"track": "building", "source": "no such.json"}, "no such.json: No such file"),
         ({"n": 0}, "n: 0 is not a whole number"),
         ({"n": 2.5}, "whole number"),
         ({"n": True}, "whole number"),

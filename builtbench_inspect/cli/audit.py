@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 from itertools import groupby
+from math import ceil
 
 import click
 
@@ -19,16 +20,26 @@ _SHOWN_PER_RULE = 5
 @click.command("audit")
 @click.option("--family", default="all", help="One or more, with commas.")
 @click.option("--n", default=200, help="Items of each question at each difficulty.")
+@click.option("--items", type=int, help="In place of --n: at least this many items of each family.")
 @click.option("--seed", default=0, help="Which items.")
 @click.option("--difficulty", default="all", help="Any of easy, medium, hard, expert.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with every defect.")
-def audit_command(family: str, n: int, seed: int, difficulty: str, as_json: bool) -> None:
+def audit_command(
+    family: str, n: int, items: int | None, seed: int, difficulty: str, as_json: bool
+) -> None:
     """Check that items are sound. Exits with 1 on any defect."""
     whole_number("n", n, MIN_ITEMS, _MAX_ITEMS)
+    if items is not None:
+        whole_number("items", items, MIN_ITEMS, _MAX_ITEMS)
     selection = select(n=n, family=family, seed=seed, difficulty=difficulty)
-    every_series = [series for of_family in selection.series.values() for series in of_family]
-    with progress("Auditing", n * len(every_series)) as advance:
-        results = [audit(series, n, advance) for series in every_series]
+    sizes = [
+        (series, max(ceil(items / len(of_family)), MIN_ITEMS) if items else n)
+        for of_family in selection.series.values()
+        for series in of_family
+    ]
+    total = sum(size for _, size in sizes)
+    with progress("Auditing", total) as advance:
+        results = [audit(series, size, advance) for series, size in sizes]
     defects = sum(len(findings.defects) for findings in results)
 
     if as_json:
@@ -37,7 +48,7 @@ def audit_command(family: str, n: int, seed: int, difficulty: str, as_json: bool
     else:
         for findings in results:
             _print(findings)
-        click.echo(f"{defects or 'No'} defects in {n * len(results):,} items and their variants.")
+        click.echo(f"{defects or 'No'} defects in {total:,} items and their variants.")
     if defects:
         raise SystemExit(1)
 

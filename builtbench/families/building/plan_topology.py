@@ -267,7 +267,15 @@ FAMILY = Family(
                     description="openings are counted as doors",
                     solve=_with_openings,
                     affects=("doors",),
-                )
+                ),
+                WrongMethod(
+                    name="one_way",
+                    description="a door is counted only where the space is named first",
+                    solve=lambda given: {
+                        "doors": sum(door.between[0] == given.space for door in given.plan.doors)
+                    },
+                    affects=("doors",),
+                ),
             ],
         ),
         _without_geometry(

@@ -6,6 +6,7 @@ from random import Random
 from builtbench.generate.plans.programmes import Programme
 from builtbench.generate.plans.skeleton import Tip, Wing
 from builtbench.generate.plans.sketch import Bay, Floor, Link, Room
+from builtbench.model.plan import Use
 
 _SHORTEST_M = 4.5
 _DOOR_ROOM_M = 1.7
@@ -17,17 +18,18 @@ def lay_out_corridors(
     wings: list[Wing],
     beyond: dict[Tip, Room | Bay],
     programme: Programme,
+    is_ground: bool,
     rng: Random,
 ) -> list[tuple[Room, complex]]:
     """Returns the room and the point at the end of each wing, where an exit could go."""
-    use = "hall" if programme.is_domestic else "corridor"
+    use: Use = "hall" if programme.is_domestic else "corridor"
     junctions = [point for wing in wings for _, point in wing.joins]
     lengths: dict[Wing, list[tuple[float, Room]]] = {}
     for wing in wings:
         bay = wing.corridor
         cuts = [] if programme.is_domestic else _cuts(floor, bay, junctions, rng)
         lengths[wing] = [
-            (u1, Room(use, [bay.part(u0, u1).loop()], spine=True))  # type: ignore[arg-type]
+            (u1, Room(use, [bay.part(u0, u1).loop()], spine=True))
             for u0, u1 in pairwise([0, *cuts, bay.width])
         ]
 
@@ -56,6 +58,8 @@ def lay_out_corridors(
 
     ends = []
     for wing in wings:
+        if is_ground and (door := wing.garden_door) is not None:
+            floor.links.append(Link(whole(length_at(wing, door)), "outside", near=door))
         for end in wing.free_ends:
             room, bay = whole(lengths[wing][-end][1]), wing.corridor
             point = bay.at(end * bay.width, bay.depth / 2)

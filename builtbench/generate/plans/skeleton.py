@@ -41,6 +41,8 @@ class Wing:
     """Which ends of the corridor reach a gable: 0 for its start and 1 for its end."""
     joins: list[tuple["Wing", complex]] = field(default_factory=list)
     tips: dict[int, Tip] = field(default_factory=dict)
+    garden_door: complex | None = None
+    """Where its corridor opens on to a courtyard."""
 
 
 @dataclass
@@ -125,6 +127,9 @@ def draw_skeleton(
         skeleton.wings.append(rear)
         skeleton.blocks.append(across(y4, top, west, east))
         skeleton.roofed.append(skeleton.blocks[-1])
+    if shape == "courtyard":
+        side = rng.choice(skeleton.wings[1:3])
+        side.garden_door = side.corridor.at(side.corridor.width - 2, side.corridor.depth)
     if shape == "racetrack":
         skeleton.blocks = skeleton.roofed = [across(0, top, west, east)]
 

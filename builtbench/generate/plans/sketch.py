@@ -12,6 +12,8 @@ from builtbench.model.plan import Use
 
 Loop = list[complex]
 Span = tuple[float, float]
+LinkKind = Literal["door", "opening", "no wall", "slope"]
+"""A slope is a boundary with no wall, which only steps or a ramp can cross."""
 
 TINY = 1e-6
 
@@ -135,8 +137,7 @@ class Link:
     room: Room
     """A door swings into this one, or to the outside."""
     to: Room | Literal["spine", "outside"]
-    kind: Literal["door", "opening", "no wall", "slope"] = "door"
-    """A slope is a boundary with no wall, which only steps or a ramp can cross."""
+    kind: LinkKind = "door"
     width_m: float | None = None
     near: complex | None = None
     centred: bool = False

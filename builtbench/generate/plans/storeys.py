@@ -8,7 +8,17 @@ from builtbench.generate.plans.corridors import lay_out_corridors
 from builtbench.generate.plans.programmes import Suite
 from builtbench.generate.plans.scheme import Scheme
 from builtbench.generate.plans.skeleton import Band, Tip
-from builtbench.generate.plans.sketch import TINY, Bay, Climb, Floor, Link, Room, UnfitError, tenths
+from builtbench.generate.plans.sketch import (
+    TINY,
+    Bay,
+    Climb,
+    Floor,
+    Link,
+    LinkKind,
+    Room,
+    UnfitError,
+    tenths,
+)
 from builtbench.generate.plans.suites import Filler
 
 _LIFT_DEPTH_M = 2.5
@@ -52,7 +62,9 @@ class _Storey:
         stretches = [(bay, band.dark) for band in bands for bay in self._cores(band)]
         for bay, dark in sorted(stretches, key=lambda one: -one[0].width):
             self.filler.fill(bay, self.scheme.programme.dark if dark else self.suites)
-        ends = lay_out_corridors(self.floor, wings, beyond, self.scheme.programme, self.rng)
+        ends = lay_out_corridors(
+            self.floor, wings, beyond, self.scheme.programme, self.is_ground, self.rng
+        )
         if self.is_ground:
             if self.scheme.sunken:
                 self._split_level(self.scheme.sunken, beyond)
@@ -93,9 +105,9 @@ class _Storey:
         is_open = self.scheme.open_stair and not self.floor.stairs
         self.floor.stairs.append((room, bay))
         is_exit = self.scheme.roof == "none"
-        kind = "opening" if is_open else "door"
+        kind: LinkKind = "opening" if is_open else "door"
         width_m = None if is_open else self.rng.choice((0.9, 1.0))
-        link = Link(room, "spine", kind, width_m, bay.at(bay.width / 2, 0), exit=is_exit)  # type: ignore[arg-type]
+        link = Link(room, "spine", kind, width_m, bay.at(bay.width / 2, 0), exit=is_exit)
         self.floor.links.append(link)
         return True
 

@@ -14,7 +14,17 @@ from builtbench.generate.plans.programmes import (
     Programme,
     Suite,
 )
-from builtbench.generate.plans.sketch import Bay, Floor, Link, Room, Span, UnfitError, share, tenths
+from builtbench.generate.plans.sketch import (
+    Bay,
+    Floor,
+    Link,
+    LinkKind,
+    Room,
+    Span,
+    UnfitError,
+    share,
+    tenths,
+)
 from builtbench.model.plan import Use
 
 _TRIES = 14
@@ -134,8 +144,8 @@ class Filler:
         width = min(bay.width * self.rng.uniform(0.45, 0.52), 0.75 * AREA_M2[use][1] / bay.depth)
         width = round(min(width, bay.width / 3, 3.0) if use == "store" else width, 1)
         other = self.floor.carve(host, use, bay.box(0, width, 0, bay.depth))
-        open_plan = self.rng.choice(("no wall", "opening")) if use == "dining" else "door"
-        self.floor.links.append(Link(other, host, open_plan))  # type: ignore[arg-type]
+        kinds: tuple[LinkKind, ...] = ("no wall", "opening") if use == "dining" else ("door",)
+        self.floor.links.append(Link(other, host, self.rng.choice(kinds)))
         if host.use != "bedroom" and self.rng.random() < 0.5:
             self.floor.links.append(Link(other, "spine", optional=True))
 
