@@ -11,6 +11,7 @@ from math import atan2, cos, degrees, dist, hypot, radians
 import shapely
 from shapely import Polygon
 
+from builtbench.engines.land import merged, without
 from builtbench.engines.roofs import plan_areas_by_pitch, roofs_over, underside
 from builtbench.model.plan import Plan, Roof, Storey, Use, Window
 from builtbench.model.plan_index import index_of
@@ -77,7 +78,7 @@ def roof_areas(plan: Plan, storey_id: str) -> dict[float, float] | None:
     """
     index = index_of(plan)
     whole, above = footprint(index.storeys[storey_id]), index.storey_above(storey_id)
-    exposed = whole.difference(footprint(above)) if above else whole
+    exposed = without(whole, footprint(above)) if above else whole
     if exposed.area <= _UNROOFED * whole.area:
         return {}
     by_pitch = plan_areas_by_pitch(plan, exposed)
@@ -113,7 +114,7 @@ def off_bearing(azimuth_deg: float, bearing_deg: float) -> float:
 
 def extension(existing: Polygon, outline: Polygon) -> tuple[float, float]:
     """The plan area and the perimeter that a building gains from an outline that overlaps it."""
-    joined = existing.union(outline)
+    joined = merged([existing, outline])
     return joined.area - existing.area, joined.length - existing.length
 
 

@@ -8,6 +8,7 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import merged, without
 from builtbench.model.plan import Plan, Roof
 from builtbench.model.records import XY, remembered
 
@@ -57,7 +58,7 @@ def area_below(plan: Plan, floor: BaseGeometry, level_m: float, lining_m: float 
         a, b, c = facet.plane
         drop = level_m + lining_m / cos(radians(facet.pitch_deg))
         parts.append(_where_positive(facet.region, (a, b, c - drop)))
-    return shapely.union_all(parts).intersection(floor).area if parts else 0.0
+    return _area_within(floor, parts)
 
 
 def plan_areas_by_pitch(plan: Plan, region: BaseGeometry) -> dict[float, float]:
@@ -69,12 +70,9 @@ def plan_areas_by_pitch(plan: Plan, region: BaseGeometry) -> dict[float, float]:
         for other in over:
             if other.pitch_deg != facet.pitch_deg:
                 a, b, c = (p - q for p, q in zip(other.plane, facet.plane, strict=True))
-                built = built.difference(_where_positive(other.region, (a, b, c)))
+                built = without(built, _where_positive(other.region, (a, b, c)))
         parts.setdefault(facet.pitch_deg, []).append(built)
-    return {
-        pitch_deg: shapely.union_all(built).intersection(region).area
-        for pitch_deg, built in parts.items()
-    }
+    return {pitch_deg: _area_within(region, built) for pitch_deg, built in parts.items()}
 
 
 @remembered
@@ -110,8 +108,10 @@ def _where_positive(region: BaseGeometry, plane: Plane) -> BaseGeometry:
     slope, reach = hypot(a, b), 2 * hypot(east - west, north - south)
     ux, uy, back = a / slope, b / slope, levels[0] / slope
     x, y = west - ux * back, south - uy * back
-    side = [(0, -reach), (reach, -reach), (reach, reach), (0, reach)]
-    kept = region.intersection(
-        Polygon([(x + u * ux - v * uy, y + u * uy + v * ux) for u, v in side])
-    )
-    return kept if kept.area else Polygon()
+    low = [(0, -reach), (-reach, -reach), (-reach, reach), (0, reach)]
+    return without(region, Polygon([(x + u * ux - v * uy, y + u * uy + v * ux) for u, v in low]))
+
+
+def _area_within(region: BaseGeometry, parts: list[BaseGeometry]) -> float:
+    touching = [part for part in parts if part.intersects(region)]
+    return region.area - without(region, merged(touching)).area if touching else 0.0

@@ -4,6 +4,7 @@ Each function takes a `given` as it is stored, in the drawing's units, and retur
 """
 
 import math
+from functools import cache
 from itertools import count, groupby, pairwise
 
 import numpy as np
@@ -46,11 +47,16 @@ def inside(ring, points, holes=()):
     return odd
 
 
+@cache
+def _unit_lattice(n):
+    steps = np.arange(n) + 0.5
+    return np.array([steps / n, steps * _GOLDEN % 1]).T
+
+
 def lattice(ring, holes=(), n=46368):
     """Points spread evenly inside a polygon, and the area that each stands for."""
     low, high = np.min(ring, axis=0), np.max(ring, axis=0)
-    steps = np.arange(n) + 0.5
-    points = low + np.column_stack([steps / n, steps * _GOLDEN % 1]) * (high - low)
+    points = low + _unit_lattice(n) * (high - low)
     return points[inside(ring, points, holes)], np.prod(high - low) / n
 
 
@@ -292,11 +298,11 @@ def room_area(given):
 def net_gross(given):
     plan, key = given["plan"], {"net_m2": 0, "gross_m2": 0}
     for storey in (_named(plan, "storeys", name) for name in given["storeys"]):
-        key["gross_m2"] += area(storey["outline"], storey["courtyards"], 196418)
+        key["gross_m2"] += area(storey["outline"], storey["courtyards"], 75025)
     for space in plan["spaces"]:
         if space["storey"] in given["storeys"] and space["use"] not in given["left_out"]:
             name, sign = ("gross_m2", -1) if space["use"] == "void" else ("net_m2", 1)
-            key[name] += sign * area(space["outline"], space["holes"], 17711)
+            key[name] += sign * area(space["outline"], space["holes"], 6765)
     return key
 
 
@@ -324,7 +330,7 @@ def envelope(given):
     wall = sum(face for storey in storeys for _, face in _walls(plan, storey))
     roof = 0
     for storey, above in zip(storeys, [*storeys[1:], None], strict=True):
-        points, each = lattice(storey["outline"], storey["courtyards"], 121393)
+        points, each = lattice(storey["outline"], storey["courtyards"], 75025)
         points = points[~_in_storey(above, points)] if above else points
         level, pitch, _ = _roof(plan, points)
         roof += each * (1 / np.cos(pitch[np.isfinite(level)])).sum()

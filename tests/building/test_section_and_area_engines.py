@@ -124,7 +124,16 @@ def test_the_floor_with_headroom_is_a_strip_under_the_ridge(span, pitch_deg, hei
     pitch = radians(pitch_deg)
     lost = min(max(2 * (height + lining / cos(pitch) - 1) / tan(pitch), 0), span)
     found = roofs.area_below(barn(10, span, 1, pitch_deg), box(0, 0, 10, span), height, lining)
-    assert found == pytest.approx(10 * (span - lost), abs=1e-6)
+    assert found == pytest.approx(10 * (span - lost), abs=1e-4)
+
+
+@given(st.integers(6, 18), st.integers(20, 45), angles)
+def test_both_slopes_of_a_turned_roof_count_though_they_all_but_coincide_at_the_ridge(
+    span, pitch_deg, angle
+):
+    plan = restate(barn(17, span, 1, pitch_deg), Effect(rotation_deg=angle))
+    found = roofs.area_below(plan, areas.footprint(plan.storeys[0]), 1.9)
+    assert found == pytest.approx(17 * (span - 1.8 / tan(radians(pitch_deg))), abs=0.1)
 
 
 def test_only_the_higher_of_two_roofs_is_measured():

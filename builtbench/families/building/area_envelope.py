@@ -16,6 +16,7 @@ from builtbench.engines.areas import (
     sloping_area,
     window_area,
 )
+from builtbench.engines.land import without
 from builtbench.families.building.measuring import storey_run, task_text
 from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
 from builtbench.families.question import Question, Threshold, WrongMethod
@@ -56,7 +57,7 @@ def _ask_envelope(plan: Plan, difficulty: Difficulty, rng: Random) -> PlanGiven 
     if not plan.roofs or not all(_has_walls(metric, storey.id) for storey in storeys):
         return None
     for lower, upper in pairwise(storeys):
-        if footprint(upper).difference(footprint(lower)).area > SNAP_M * footprint(upper).length:
+        if without(footprint(upper), footprint(lower)).area > SNAP_M * footprint(upper).length:
             return None
     return PlanGiven(plan=plan) if _roofs(metric) else None
 

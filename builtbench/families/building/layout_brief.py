@@ -11,6 +11,7 @@ import shapely
 from shapely import Polygon
 
 from builtbench.engines.areas import distance_to
+from builtbench.engines.land import merged, without
 from builtbench.families.building.plan_text import PlanGiven
 from builtbench.families.outlines import Outline, read_outline, read_point
 from builtbench.fields.design import Constraint
@@ -165,7 +166,7 @@ def _fit(footprint: Polygon, rooms: dict[str, Polygon]) -> Iterator[Constraint]:
     clashes = np.argwhere(np.triu(shapely.intersects(cores[:, None], cores), 1))
     yield _required("no rooms overlap", (f"{names[a]} and {names[b]} do" for a, b in clashes))
     # Where two allowed gaps cross, the hole is wider than either, across its diagonal.
-    unfilled = footprint.difference(shapely.union_all(shapes)).buffer(-reach_m / sqrt(2))
+    unfilled = without(footprint, merged(shapes)).buffer(-reach_m / sqrt(2))
     yield Constraint("the rooms fill the footprint", unfilled.is_empty, hard=True)
     yield _required(
         f"a disc {DOOR_M:g} m across can move about every room",

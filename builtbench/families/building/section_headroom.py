@@ -188,9 +188,18 @@ UNDER_STAIR = Question(
     ),
     fields=lambda given: (
         Number(
-            name="headroom_m", meaning="the headroom at P", unit="m", absolute=HEIGHT_TOLERANCE_M
+            name="headroom_m",
+            meaning="the headroom at P",
+            unit="m",
+            absolute=HEIGHT_TOLERANCE_M,
         ),
-        Number(name="area_m2", meaning="the area with enough headroom", unit="m²", absolute=0.05),
+        Number(
+            name="area_m2",
+            meaning="the area with enough headroom",
+            unit="m²",
+            absolute=0.05,
+            needs=("headroom_m",),
+        ),
     ),
     faults=unbuildable,
     wrong_methods=[

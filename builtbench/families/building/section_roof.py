@@ -3,10 +3,10 @@
 from math import cos, floor, radians
 from random import Random
 
-import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import merged
 from builtbench.engines.roofs import area_below, plan_areas_by_pitch, roof_over, underside
 from builtbench.engines.sections import SHAFTS
 from builtbench.families.building.measuring import drawn, task_text
@@ -92,8 +92,8 @@ def _is_sound(given: AtticGiven) -> bool:
     if not max(0.15 * whole_m2, 2) < usable_m2 < 0.92 * whole_m2 or raised_m2 < 1.05 * usable_m2:
         return False
     plan = in_metres(given).plan
-    rooms = shapely.union_all([floor for floor, _ in _floors(given)])
-    by_pitch = [area for area in plan_areas_by_pitch(plan, rooms).values() if area > 1e-6]
+    rooms = merged([floor for floor, _ in _floors(given)])
+    by_pitch = [area for area in plan_areas_by_pitch(plan, rooms).values() if area > 1e-3]
     if len(by_pitch) != 1 or by_pitch[0] < whole_m2 - 0.01:
         return False
     drift_m2 = _usable_m2(given, _ROUNDING_M) - usable_m2
@@ -108,7 +108,7 @@ def _floors(given: AtticGiven) -> list[tuple[BaseGeometry, float]]:
     for name in sorted(given.spaces):
         level_m = index.floor_level(name) if given.loft_level is None else given.loft_level
         levels.setdefault(level_m, []).append(index.polygon(name))
-    return [(shapely.union_all(rooms), level_m) for level_m, rooms in levels.items()]
+    return [(merged(rooms), level_m) for level_m, rooms in levels.items()]
 
 
 def _floor_m2(given: AtticGiven) -> float:
@@ -151,7 +151,7 @@ ATTIC_AREA = Question(
     name="attic_area",
     summary="The usable floor area under a pitched roof, as drawn and with the roof raised",
     level=4,
-    chance=0.05,
+    chance=0.06,
     given_type=AtticGiven,
     ask=_ask,
     solve=_solve,
