@@ -24,7 +24,7 @@ from builtbench.fields.names import Element
 from builtbench.model.site import Site
 from builtbench.model.terms import Difficulty, Key
 
-_MAY_BE_NEAREST = 0.36
+_MAY_BE_NEAREST = 0.3
 """Left to chance, the nearest block would be the answer seven times in ten."""
 
 
