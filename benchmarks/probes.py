@@ -65,6 +65,39 @@ def make_items(difficulty: str) -> float:
     return sum(1 for item in selection.items() if item.prompt) / (perf_counter() - start)
 
 
+def make_track(track: str) -> float:
+    """Items a second, after a few that load the families and their templates."""
+    from builtbench.selection import select
+
+    list(select(track=track, n=150, seed=1).items())
+    start = perf_counter()
+    return sum(1 for item in select(track=track, n=1000).items()) / (perf_counter() - start)
+
+
+def export(track: str, n: str) -> str:
+    """Seconds, once the families are loaded, and the most memory held in MB."""
+    import resource
+    from tempfile import TemporaryDirectory
+
+    from builtbench.families.catalogue import family_names
+    from builtbench_inspect.cli.main import main
+
+    with TemporaryDirectory() as folder:
+        command = ["export", "--family", ",".join(family_names(track)), "--keys"]
+        command += ["--out", f"{folder}/items.jsonl"]
+        main([*command, "--n", "150", "--seed", "1"], standalone_mode=False)
+        start = perf_counter()
+        main([*command, "--n", n], standalone_mode=False)
+        seconds = perf_counter() - start
+    return f"{seconds} {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}"
+
+
+def route(contender: str) -> float:
+    from route_floor import seconds
+
+    return seconds(contender)
+
+
 def read_replies() -> float:
     """Linear reading gives about 10; quadratic would give 100."""
     from timeit import repeat
@@ -112,6 +145,8 @@ def calculate() -> float:
     return asyncio.run(calls())
 
 
+PROBES = (evaluate, entry_point, make_items, make_track, export, route, read_replies, calculate)
+
 if __name__ == "__main__":
-    probes = {p.__name__: p for p in (evaluate, entry_point, make_items, read_replies, calculate)}
+    probes = {p.__name__: p for p in PROBES}
     print(probes[sys.argv[1]](*sys.argv[2:]))

@@ -11,17 +11,22 @@ from pathlib import Path
 from statistics import median
 
 PROBE = Path(__file__).with_name("probes.py")
-ROUNDS = 5
+ROUNDS = 3
 
 
-def measure(*probes: str) -> dict[str, float]:
-    runs: dict[str, list[float]] = {probe: [] for probe in probes}
+def measure_all(*probes: str) -> dict[str, list[float]]:
+    """The median of each figure that each probe prints."""
+    runs: dict[str, list[list[float]]] = {probe: [] for probe in probes}
     for _ in range(ROUNDS):
         for probe in probes:
             print(f"  running {probe}", file=sys.stderr)
             output = subprocess.check_output([sys.executable, PROBE, *probe.split()], text=True)
-            runs[probe].append(float(output.split()[-1]))
-    return {probe: median(values) for probe, values in runs.items()}
+            runs[probe].append(list(map(float, output.splitlines()[-1].split())))
+    return {probe: list(map(median, zip(*values, strict=True))) for probe, values in runs.items()}
+
+
+def measure(*probes: str) -> dict[str, float]:
+    return {probe: figure for probe, [figure] in measure_all(*probes).items()}
 
 
 def show(label: str, figure: str, target: str = "", met: bool = True) -> None:
@@ -54,9 +59,29 @@ def start_up() -> None:
 def generation() -> None:
     rates = measure(*(f"make_items {d}" for d in ("all", "easy", "medium", "hard", "expert")))
     mixed = rates.pop("make_items all")
-    show("Items a second, with prompts: default mix", f"{mixed:,.0f}", "3,500", mixed >= 3500)
+    show("Items a second: lux_level", f"{mixed:,.0f}", "3,500", mixed >= 3500)
     for probe, rate in rates.items():
-        show(f"Items a second, with prompts: {probe.split()[1]}", f"{rate:,.0f}")
+        show(f"Items a second: lux_level, {probe.split()[1]}", f"{rate:,.0f}")
+
+
+def tracks() -> None:
+    for probe, rate in measure("make_track building", "make_track site").items():
+        show(f"Items a second: {probe.split()[1]} track", f"{rate:,.0f}", "150", rate >= 150)
+
+
+def scaling() -> None:
+    for track in ("building", "site"):
+        few, many = measure_all(f"export {track} 400", f"export {track} 4000").values()
+        growth = many[0] / few[0]
+        show(f"Export of 4,000 against 400: {track}, time", f"x{growth:.1f}", "x11", growth <= 11)
+        show(f"Export of 4,000 against 400: {track}, memory", f"{many[1]:.0f} and {few[1]:.0f} MB")
+
+
+def routing() -> None:
+    baseline, ours = measure("route all_pairs", "route engine").values()
+    show("A route among 100 corners: all pairs, by shapely", f"{baseline * 1000:.1f} ms")
+    figure = f"{ours * 1000:.1f} ms, x{baseline / ours:.1f} as fast"
+    show("A route among 100 corners: graph included", figure, "x3", baseline / ours >= 3)
 
 
 def reading() -> None:
@@ -68,8 +93,10 @@ def calculator() -> None:
     show("One calculator call", f"{measure('calculate')['calculate'] * 1000:.1f} ms")
 
 
+PARTS = (generation, tracks, scaling, routing, start_up, reading, calculator, evaluation)
+
 if __name__ == "__main__":
-    parts = {p.__name__: p for p in (generation, start_up, reading, calculator, evaluation)}
+    parts = {p.__name__: p for p in PARTS}
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -201,7 +201,7 @@ def item_by_id(item_id: str, source_path: Path | None = None) -> Item:
     return draw.item(one_of("tier", found["tier"], question.tiers), variant)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def subject_for(generator: Generator[Any], difficulty: Difficulty, subject_seed: str) -> Any:
     return generator.make(difficulty, rng_from(subject_seed))
 

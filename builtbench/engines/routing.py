@@ -156,7 +156,7 @@ def escape(plan: Plan, walker: Walker) -> Escape:
     return _escape(network_of(plan), walker)
 
 
-_escape = lru_cache(maxsize=64)(Escape)
+_escape = lru_cache(maxsize=8)(Escape)
 
 
 def _can_use(network: Network, walker: Walker, link: Link) -> bool:

@@ -40,9 +40,9 @@ class Region:
         if not self.corners or not len(starts):
             return np.ones(len(starts), dtype=bool)
         lines = np.stack([starts, ends], axis=1).view(float).reshape(-1, 2, 2)
-        return np.logical_or(
-            shapely.covers(self._polygon, shapely.linestrings(lines)), starts == ends
-        )
+        covered = np.asarray(shapely.covers(self._polygon, shapely.linestrings(lines)), dtype=bool)
+        covered[starts == ends] = True
+        return covered
 
     def holds(self, points: Points) -> NDArray[np.bool_]:
         return shapely.intersects_xy(self._polygon, points.real, points.imag)

@@ -21,7 +21,8 @@ OUTSIDE = "outside"
 """Stands where a space's id would, for the far side of an outer door. It is never renamed."""
 MAX_VERTICES = 200
 _MAX_COORDINATE = 1e10
-_REMEMBERED = 256
+_REMEMBERED = 16
+"""Few, because the garbage collector walks all that is kept."""
 
 
 class Record(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
