@@ -16,7 +16,6 @@ _SCALED = {
     "screed", "start_level", "end_level", "loft_level", "raised_by", "height", "footprint",
     "window_walls", "entrance",
 }  # fmt: skip
-_GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 def metric(given):
@@ -49,18 +48,19 @@ def inside(ring, points, holes=()):
 
 @cache
 def _unit_lattice(n):
-    steps = np.arange(n) + 0.5
-    return np.array([steps / n, steps * _GOLDEN % 1]).T
+    """One random point in each of n by n cells. A regular grid would line up with some edge."""
+    cells = np.indices((n, n)).reshape(2, -1)
+    return ((cells + np.random.default_rng(0).random(cells.shape)) / n).T
 
 
-def lattice(ring, holes=(), n=46368):
+def lattice(ring, holes=(), n=240):
     """Points spread evenly inside a polygon, and the area that each stands for."""
     low, high = np.min(ring, axis=0), np.max(ring, axis=0)
     points = low + _unit_lattice(n) * (high - low)
-    return points[inside(ring, points, holes)], np.prod(high - low) / n
+    return points[inside(ring, points, holes)], np.prod(high - low) / n**2
 
 
-def area(ring, holes=(), n=46368):
+def area(ring, holes=(), n=240):
     points, each = lattice(ring, holes, n)
     return len(points) * each
 
@@ -298,11 +298,11 @@ def room_area(given):
 def net_gross(given):
     plan, key = given["plan"], {"net_m2": 0, "gross_m2": 0}
     for storey in (_named(plan, "storeys", name) for name in given["storeys"]):
-        key["gross_m2"] += area(storey["outline"], storey["courtyards"], 75025)
+        key["gross_m2"] += area(storey["outline"], storey["courtyards"], 360)
     for space in plan["spaces"]:
         if space["storey"] in given["storeys"] and space["use"] not in given["left_out"]:
             name, sign = ("gross_m2", -1) if space["use"] == "void" else ("net_m2", 1)
-            key[name] += sign * area(space["outline"], space["holes"], 6765)
+            key[name] += sign * area(space["outline"], space["holes"], 140)
     return key
 
 
@@ -330,11 +330,11 @@ def envelope(given):
     wall = sum(face for storey in storeys for _, face in _walls(plan, storey))
     roof = 0
     for storey, above in zip(storeys, [*storeys[1:], None], strict=True):
-        points, each = lattice(storey["outline"], storey["courtyards"], 75025)
+        points, each = lattice(storey["outline"], storey["courtyards"], 360)
         points = points[~_in_storey(above, points)] if above else points
         level, pitch, _ = _roof(plan, points)
         roof += each * (1 / np.cos(pitch[np.isfinite(level)])).sum()
-    ground = area(storeys[0]["outline"], storeys[0]["courtyards"])
+    ground = area(storeys[0]["outline"], storeys[0]["courtyards"], 360)
     return {"wall_m2": wall, "roof_m2": roof, "envelope_m2": wall + roof + ground}
 
 

@@ -263,8 +263,7 @@ def proportion(corners):
 
 def check_by_sampling(brief, design):
     rooms, hall = design["rooms"], brief["hall"]
-    places, each = sampling.lattice(brief["footprint"])
-    held = owners(rooms, places)
+    held = owners(rooms, sampling.lattice(brief["footprint"])[0])
     assert (sum(held.values()) != 1).mean() < 0.002
     circle = 0.39 * np.column_stack(
         [f(np.arange(60) * math.tau / 60 + 0.05) for f in (np.cos, np.sin)]
@@ -276,7 +275,7 @@ def check_by_sampling(brief, design):
     joined = [set(way["between"]) for way in design["doors"]]
     for room in brief["rooms"]:
         name, corners = room["id"], rooms[room["id"]]
-        assert room["min_m2"] < held[name].sum() * each < room["max_m2"]
+        assert room["min_m2"] < sampling.area(corners) < room["max_m2"]
         through = {name, room["off"]} in joined and {room["off"], hall} in joined
         assert name == hall or {name, hall} in joined or through
         assert proportion(corners) <= (room["max_aspect"] or math.inf)
