@@ -34,8 +34,9 @@ def parcel(given):
     }
 
 
-def ratios(given):
-    raster = Raster(given["site"])
+def ratios(given, cell_m=0.1):
+    """Fine cells, because a skewed block may line up with the grid."""
+    raster = Raster(given["site"], cell_m)
     storeys = [
         raster.under(b["outline"] for b in given["blocks"] if b["lowest"] <= storey <= b["highest"])
         for storey in range(1, 10)
@@ -50,7 +51,7 @@ def ratios(given):
 
 
 def figures(given):
-    measured = ratios(given)
+    measured = ratios(given, cell_m=0.25)
 
     def only(value, is_length):
         [name] = [

@@ -10,7 +10,6 @@ from builtbench.pipeline import Series
 
 METRES = {"m": 1, "mm": 0.001, "ft": 0.3048}
 DIFFICULTIES = ("easy", "medium", "hard", "expert")
-CELL_M = 0.2
 TURN = 0.5536
 """Of the grid from the front edge, in radians, so that no wall runs along a row of cells."""
 
@@ -42,24 +41,25 @@ def distance(start, end, x, y):
     return np.hypot(x - start[0] - along * dx, y - start[1] - along * dy)
 
 
-def cells(ring, turn):
+def cells(ring, turn, cell_m):
     """The middles of the cells in a polygon."""
     cos, sin = math.cos(turn), math.sin(turn)
     u, v = ring[:, 0] * cos + ring[:, 1] * sin, ring[:, 1] * cos - ring[:, 0] * sin
-    u, v = np.meshgrid(np.arange(u.min(), u.max(), CELL_M), np.arange(v.min(), v.max(), CELL_M))
+    u, v = np.meshgrid(np.arange(u.min(), u.max(), cell_m), np.arange(v.min(), v.max(), cell_m))
     x, y = u * cos - v * sin, u * sin + v * cos
     kept = inside(ring, x, y)
     return x[kept], y[kept]
 
 
 class Raster:
-    def __init__(self, site):
+    def __init__(self, site, cell_m=0.2):
         self.site, self.scale = site, METRES[site["units"]]
         self.ring = self.metres([edge["start"] for edge in site["parcel"]])
         front = [edge["kind"] for edge in site["parcel"]].index("front")
         dx, dy = np.roll(self.ring, -1, axis=0)[front] - self.ring[front]
-        self.x, self.y = cells(self.ring, TURN + math.atan2(dy, dx))
-        self.parcel_m2 = len(self.x) * CELL_M**2
+        self.x, self.y = cells(self.ring, TURN + math.atan2(dy, dx), cell_m)
+        self.cell_m2 = cell_m**2
+        self.parcel_m2 = len(self.x) * self.cell_m2
         self.free = ~self.under(easement["outline"] for easement in site["easements"])
         self.gaps = [
             (edge["kind"], distance(start, end, self.x, self.y))
@@ -76,7 +76,7 @@ class Raster:
         return found
 
     def area(self, found):
-        return found.sum() * CELL_M**2
+        return found.sum() * self.cell_m2
 
     def allowed(self, zoning, top=0, slack_m=0):
         """The cells on which a storey with its top at `top`, in the drawing's units, may stand."""
