@@ -5,7 +5,6 @@ and an opening anywhere. A stair or a ramp is followed along its centre line, an
 the floor that it stands in.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, pairwise
@@ -97,7 +96,7 @@ class Network:
         self.zones: dict[str, Zone] = {}
         self.doors: dict[str, Node] = {}
         """The centre of each exit, and of each door of a lift."""
-        for spaces, openings in _open_plan(plan):
+        for spaces, openings in index.open_plans():
             loops = {s: loops_of(index.spaces[s].outline, index.spaces[s].holes) for s in spaces}
             self.zones |= dict.fromkeys(spaces, Zone(plan, loops, openings))
 
@@ -161,15 +160,3 @@ def run_m(ramp: Ramp) -> float:
 def _join(a: Node, b: Node, length_m: float, link: Link | None) -> None:
     a.steps.append((b, length_m, link))
     b.steps.append((a, length_m, link))
-
-
-def _open_plan(plan: Plan) -> Iterable[tuple[list[str], list[Opening]]]:
-    groups = {space.id: ([space.id], list[Opening]()) for space in plan.spaces}
-    for opening in plan.openings:
-        kept, other = (groups[side] for side in opening.between)
-        if kept is not other:
-            kept[0].extend(other[0])
-            kept[1].extend(other[1])
-            groups |= dict.fromkeys(other[0], kept)
-        kept[1].append(opening)
-    return [group for space, group in groups.items() if group[0][0] == space]

@@ -22,6 +22,8 @@ from builtbench.model.records import SNAP_M, XY
 
 _Lengths = NDArray[np.floating[Any]]
 
+MAX_CORNERS = 40
+"""Re-entrant corners of one floor. The work grows with the fourth power of their number."""
 _EQUAL_M = 1e-6
 
 
@@ -113,10 +115,14 @@ def _peaks(escape: Escape, zone: Zone, space: str, least_m: float) -> list[Peak]
 
 
 def _distances_m(region: Region, points: Points, sources: Points, known_m: _Lengths) -> _Lengths:
-    seen = region.sees(np.repeat(points, len(sources)), np.tile(sources, len(points)))
+    """Each point tries its sources, best first, until it can see one."""
     through_m = np.abs(points[:, None] - sources) + known_m
-    least_m: _Lengths = np.where(seen.reshape(through_m.shape), through_m, inf).min(axis=1)
-    return least_m
+    distances_m, waiting = np.full(len(points), inf), np.arange(len(points))
+    for choices in through_m.argsort(axis=1).T:
+        seen = region.sees(points[waiting], sources[choices[waiting]])
+        found, waiting = waiting[seen], waiting[~seen]
+        distances_m[found] = through_m[found, choices[found]]
+    return distances_m
 
 
 def _on_walls(loops: list[Loop], sources: Points, known_m: _Lengths) -> tuple[Points, _Lengths]:

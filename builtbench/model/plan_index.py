@@ -4,7 +4,7 @@ from functools import cached_property
 
 from shapely import Polygon
 
-from builtbench.model.plan import Plan, Space, Storey
+from builtbench.model.plan import Opening, Plan, Space, Storey
 from builtbench.model.records import remembered
 
 
@@ -30,6 +30,18 @@ class PlanIndex:
     def storey_above(self, storey_id: str) -> Storey | None:
         level = self.storeys[storey_id].level
         return next((storey for storey in self.storeys.values() if storey.level > level), None)
+
+    def open_plans(self) -> list[tuple[list[str], list[Opening]]]:
+        """Each group of spaces that openings join, with those openings. A room may be alone."""
+        groups = {space: ([space], list[Opening]()) for space in self.spaces}
+        for opening in self.plan.openings:
+            kept, other = (groups[side] for side in opening.between)
+            if kept is not other:
+                kept[0].extend(other[0])
+                kept[1].extend(other[1])
+                groups |= dict.fromkeys(other[0], kept)
+            kept[1].append(opening)
+        return [group for space, group in groups.items() if group[0][0] == space]
 
     @cached_property
     def on_storey(self) -> dict[str, list[Space]]:

@@ -1,7 +1,8 @@
 """A user's plan or site file, with errors that name the element at fault."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +20,9 @@ R = TypeVar("R", bound=Record)
 MAX_BYTES = 5_000_000
 _MAX_DEPTH = 16
 _FAULTS_SHOWN = 10
+_TOKEN = re.compile(
+    r"""//[^\n]*|/\*.*?\*/|("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[\w$]+)\s*+(:)?""", re.S
+)
 
 
 def read_record(path: Path, kind: type[R], faults: Callable[[R], Iterable[str]]) -> R:
@@ -54,7 +58,7 @@ def json_schema(kind: type[Record]) -> dict[str, Any]:
 def _parsed(path: Path) -> Any:
     text = read_text(path, MAX_BYTES)
     try:
-        return pyjson5.decode(text, _MAX_DEPTH)
+        data = pyjson5.decode(text, _MAX_DEPTH)
     except pyjson5.Json5NestingTooDeep:
         raise BadInputError(f"{path}: nested more than {_MAX_DEPTH} deep") from None
     except pyjson5.Json5DecoderException as error:
@@ -63,6 +67,20 @@ def _parsed(path: Path) -> Any:
         cause = re.sub(r"U\+(\w+)", lambda code: repr(chr(int(code[1], 16))), str(error.message))
         cause = re.sub(r" near \d+|\bb(?=')", "", cause)
         raise BadInputError(f"{path}, line {line}: not JSON: {cause}") from None
+    # The parser keeps the last of two equal keys, and would drop the first without a word.
+    written = Counter(key.strip("\"'") for key, colon in _TOKEN.findall(text) if colon)
+    kept = Counter(_keys(data))
+    for key in written - kept if written.total() > kept.total() else ():
+        raise BadInputError(f"{path}: the key {key[:40]!r} appears twice in one object")
+    return data
+
+
+def _keys(data: Any) -> Iterator[str]:
+    if isinstance(data, dict):
+        yield from data
+    if isinstance(data, dict | list):
+        for part in data.values() if isinstance(data, dict) else data:
+            yield from _keys(part)
 
 
 def _described(error: ValidationError, data: Any) -> list[str]:

@@ -1,3 +1,4 @@
+import json
 import math
 from itertools import combinations
 from pathlib import Path
@@ -95,6 +96,19 @@ def test_the_most_remote_point_need_not_be_a_corner():
     square = [(0, 0), (10, 0), (10, 10), (0, 10)]
     peak, *_ = most_remote(one_room(square, square), ["A"])
     assert (peak.at, peak.distance_m) == (pytest.approx((5, 5)), pytest.approx(50**0.5))
+
+
+def test_a_hall_of_many_columns_is_asked_for_routes_but_not_for_its_remote_point(tmp_path):
+    plan = json.loads(EXAMPLE.read_text())
+    plan["spaces"][0]["holes"] = [
+        [[x, y], [x + 0.2, y], [x + 0.2, y + 0.2], [x, y + 0.2]]
+        for x in (1, 2, 3, 4)
+        for y in (1, 2, 3, 4)
+    ]
+    (path := tmp_path / "plan.json").write_text(json.dumps(plan))
+    asked = {item.question for item in select(family="circulation", n=12, source=path).items()}
+    assert "exit_route" in asked
+    assert "remote_point" not in asked
 
 
 @st.composite

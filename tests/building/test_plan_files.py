@@ -94,6 +94,24 @@ FAULTS = [
         {"between": ["G1", "outside"]},
         "opening P1: outside is not among the spaces",
     ),
+    ("openings", "P1", {"end": [2, 4.9]}, "spaces G1 and G2 touch for 2.4 m with no opening"),
+    ("openings", "P2", {"end": [6.25, 4.4]}, "opening P2: under 0.4 m wide"),
+    ("spaces", "G7", {"use": "void"}, "door D6: cannot lead into G7, a void"),
+    ("spaces", "G6", {"use": "lift"}, "opening P2: cannot lead into G6, a lift"),
+    (None, None, {"lifts": [{"id": "L", "stops": ["G3", "F3"]}]}, "lift L: stops in G3, whose use"),
+    ("doors", "D6", {"between": ["G7", "outside"]}, "door D6: leads to G3, not outside"),
+    (
+        "doors",
+        "D4",
+        {"at": [4.55, 1.9], "between": ["G1", "G3"], "opens_into": None},
+        "D3 and D4 overlap",
+    ),
+    (
+        "stairs",
+        "S1",
+        {"flights": [{"start": [7, 5], "end": [57, 5], "risers": 15}]},
+        "S1: a flight's goings",
+    ),
     ("windows", "W1", {"sill": 2.2}, "window W1: its head is not above its sill"),
     ("stairs", "S1", {"between": ["F5", "G6"]}, "stair S1: G6 is not above F5"),
     ("storeys", "First", {"level": 28}, "stair S1: its risers would be 1867 mm high"),
@@ -117,10 +135,11 @@ def test_a_fault_is_named_with_its_element(tmp_path, group, name, changes, messa
         ("", "not JSON"),
         ("[]", "one JSON object"),
         ('{"units": "m"\n"storeys": []}', "line 2: not JSON"),
+        ('{"name": "a: b", "doors": [], /* c: d */ doors: []}', "'doors' appears twice"),
         ("[" * 100_000, "nested more than"),
         (" " * 5_000_001, "larger than the limit"),
     ],
-    ids=["empty", "list", "no comma", "deep", "large"],
+    ids=["empty", "list", "no comma", "twice", "deep", "large"],
 )
 def test_what_is_not_a_plan_is_refused(tmp_path, text, message):
     (path := tmp_path / "plan.json").write_text(text)

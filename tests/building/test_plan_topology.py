@@ -93,13 +93,13 @@ class Reader:
         return {s for s, shape in grown.items() if self.footprint[self.storey[s]].contains(shape)}
 
     def dead_end(self):
-        """One link is all that stands between it and being cut off."""
+        """Closing one corridor next to it cuts it off."""
         links = self.doors + self.openings + self.slopes
         return {
             space
             for space in self.named
-            for name, *sides in links
-            if space in sides and space not in self.escaping([name])
+            for other in self.beside(space, links)
+            if space not in self.escaping([other])
         }
 
 

@@ -5,7 +5,7 @@ from math import dist
 from pathlib import Path
 from random import Random
 
-from builtbench.engines.remoteness import Peak, farthest_corner, most_remote
+from builtbench.engines.remoteness import MAX_CORNERS, Peak, farthest_corner, most_remote
 from builtbench.engines.topology import exit_storeys, joins
 from builtbench.families.building.plan_text import unbuildable, with_finishes
 from builtbench.families.building.walks import Walk, escape_of, lone_storey, walk_text
@@ -53,6 +53,11 @@ def _reachable(given: Search) -> list[str]:
     return [s for s in _searched(given) if any(p in escape.distance_m for p in zones[s].ports)]
 
 
+def _is_too_intricate(given: Search) -> bool:
+    zones = escape_of(given).network.zones
+    return any(len(zones[space].region.corners) > MAX_CORNERS for space in _searched(given))
+
+
 @remembered
 def _peaks(given: Search) -> list[Peak]:
     return most_remote(escape_of(given), _searched(given), _CLEAR_BY * _TOLERANCE)
@@ -95,7 +100,7 @@ def _ask_building(plan: Plan, difficulty: Difficulty, rng: Random) -> Search | N
     given = free = Search(plan=plan, storey=storey)
     if len(exits) > 1 and rng.random() < {"easy": 0, "expert": 0.7}.get(difficulty, 0.35):
         given = free.model_copy(update={"closed": (rng.choice(exits),)})
-    if not _reachable(given) or _reachable(given) != _reachable(free):
+    if _is_too_intricate(given) or not _reachable(given) or _reachable(given) != _reachable(free):
         return None
     return None if any(_thresholds(given)) else given
 
@@ -113,7 +118,8 @@ def _ask_space(plan: Plan, difficulty: Difficulty, rng: Random) -> Search | None
     ]
     for space in rng.sample(spaces, min(len(spaces), 3)):
         given = Search(plan=plan, space=space.id, storey=lone_storey(plan, space.storey))
-        if (peaks := _peaks(given)) and not any(peak.is_corner for peak in peaks):
+        peaks = [] if _is_too_intricate(given) else _peaks(given)
+        if peaks and not any(peak.is_corner for peak in peaks):
             return given
     return None
 

@@ -110,7 +110,11 @@ def _is_dead_end(plan: Plan, space: Space) -> bool | None:
             for stair in plan.stairs
             if spaces[stair.between[1]].storey != space.storey
         ]
-    return False if exits + len(leading_out(rooms)) > 1 else None
+    beyond = set(leading_out(rooms))
+    if exits:
+        return False if exits + len(beyond) > 1 else None
+    independent = beyond and all(leading_out([*rooms, other]) for other in beyond)
+    return False if independent else None
 
 
 def _has_no_window(plan: Plan, space: Space) -> bool:
