@@ -109,7 +109,8 @@ def skylines(
     and negative where its roof is below the point.
     """
     rises_m = np.array([prism.top_m - point[2] for prism in prisms])[:, None]
-    return np.degrees(np.arctan2(rises_m, wall_distances(prisms, point, azimuth_deg, north_deg)))
+    distances_m = wall_distances(prisms, point, azimuth_deg, north_deg)
+    return np.asarray(np.degrees(np.arctan2(rises_m, distances_m)))
 
 
 def shaded_by(

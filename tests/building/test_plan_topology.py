@@ -58,7 +58,7 @@ class Reader:
         return {
             "spaces": sum((self.storey[s], self.use[s]) == (storey, use) for s in self.use),
             "doors": sum(self.named[0] in door for door in self.doors),
-            "windows": sum(self.storey[space] == storey for space in self.windows),
+            "windows": sum((self.storey[s], self.use[s]) == (storey, use) for s in self.windows),
         }
 
     def neighbours(self):

@@ -84,15 +84,16 @@ def _ask_tally(plan: Plan, difficulty: Difficulty, rng: Random) -> Tally | None:
     busy = [space for space, links in joins(plan).items() if len(links) > 1]
     if not busy:
         return None
-    sample = rng.choice(plan.spaces)
+    lit = {window.space for window in plan.windows}
+    sample = rng.choice([space for space in plan.spaces if space.id in lit] or plan.spaces)
     return Tally(plan=plan, space=rng.choice(busy), use=sample.use, storey=sample.storey)
 
 
 def _tally(given: Tally) -> Key:
     plan, on_storey = given.plan, index_of(given.plan).on_storey[given.storey]
-    ids = {space.id for space in on_storey}
+    ids = {space.id for space in on_storey if space.use == given.use}
     return {
-        "spaces": sum(space.use == given.use for space in on_storey),
+        "spaces": len(ids),
         "doors": sum(given.space in door.between for door in plan.doors),
         "windows": sum(window.space in ids for window in plan.windows),
     }
@@ -253,9 +254,9 @@ FAMILY = Family(
         *space_terms.QUESTIONS,
         _without_geometry(
             name="counts",
-            summary="How many spaces of a use, doors of a space and windows of a storey",
+            summary="How many spaces have a use, their windows, and the doors of a space",
             level=2,
-            chance=0.05,
+            chance=0.08,
             given_type=Tally,
             ask=_ask_tally,
             solve=_tally,

@@ -83,7 +83,7 @@ def hidden_rows(given: Day, north_deg: float) -> tuple[Rows, Rows]:
     altitudes, azimuths = scene.angles_of(given.suns)
     solids = prisms((*given.blocks, *given.site.neighbours))
     hidden = skylines(solids, tested_point(given), azimuths, north_deg) > altitudes
-    return hidden[len(given.blocks) :].any(axis=0), hidden[: len(given.blocks)]
+    return np.asarray(hidden[len(given.blocks) :].any(axis=0)), hidden[: len(given.blocks)]
 
 
 @remembered
