@@ -92,6 +92,13 @@ def export(track: str, n: str) -> str:
     return f"{seconds} {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}"
 
 
+def plain_loop() -> float:
+    """Rates depend on the machine, and on what else it is doing. This says how fast it is."""
+    from timeit import repeat
+
+    return min(repeat("sum(i * i for i in range(100_000))", number=20, repeat=5)) / 20
+
+
 def route(contender: str) -> float:
     from route_floor import seconds
 
@@ -145,7 +152,17 @@ def calculate() -> float:
     return asyncio.run(calls())
 
 
-PROBES = (evaluate, entry_point, make_items, make_track, export, route, read_replies, calculate)
+PROBES = (
+    plain_loop,
+    evaluate,
+    entry_point,
+    make_items,
+    make_track,
+    export,
+    route,
+    read_replies,
+    calculate,
+)
 
 if __name__ == "__main__":
     probes = {p.__name__: p for p in PROBES}

@@ -34,6 +34,13 @@ def show(label: str, figure: str, target: str = "", met: bool = True) -> None:
     print(f"{label:<52}{figure:<24}{verdict}", flush=True)
 
 
+def machine() -> None:
+    show(
+        "A plain Python loop of 100,000 squares",
+        f"{measure('plain_loop')['plain_loop'] * 1000:.1f} ms",
+    )
+
+
 def evaluation() -> None:
     labels = {
         "evaluate text": "lux_level, text tier",
@@ -93,7 +100,7 @@ def calculator() -> None:
     show("One calculator call", f"{measure('calculate')['calculate'] * 1000:.1f} ms")
 
 
-PARTS = (generation, tracks, scaling, routing, start_up, reading, calculator, evaluation)
+PARTS = (machine, generation, tracks, scaling, routing, start_up, reading, calculator, evaluation)
 
 if __name__ == "__main__":
     parts = {p.__name__: p for p in PARTS}

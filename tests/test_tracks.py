@@ -6,12 +6,16 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from builtbench.baselines import as_reply
 from builtbench.errors import BadInputError
+from builtbench.exports import read_export
 from builtbench.model.terms import DIFFICULTIES, LEVELS
 from builtbench.pipeline import item_by_id
 from builtbench.selection import select
+from builtbench.verify import verify
 
 DOCS = Path(__file__).parents[1] / "docs"
+STORED = Path(__file__).with_name("stored")
 TRACKS = {"building": "plan", "site": "site"}
 
 pytestmark = pytest.mark.parametrize("track", TRACKS)
@@ -87,3 +91,29 @@ def test_the_published_schema_is_current_and_fits_real_files(track, cli):
         jsonschema.validate(item.given[TRACKS[track]], schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(written | {"units": "cubits"}, schema)
+
+
+def test_a_file_of_format_version_1_opens_whole(track):
+    path = STORED / f"{TRACKS[track]}-v1.json"
+    read = select(track=track, n=1, source=path).source.subject
+    assert_holds(read.model_dump(mode="json"), json.loads(path.read_text(encoding="utf-8")))
+
+
+def test_stored_items_are_graded_as_they_were(track):
+    """A design is judged afresh from its stored `given`, so this guards that form too."""
+    items = [i for i in read_export(STORED / "tracks-v1.jsonl").values() if i.track == track]
+    assert {item.level for item in items} == {3, 5}
+    for item in items:
+        assert verify(item, as_reply(item.key)).score == 1
+        assert verify(item, as_reply(item.key | item.wrong[0].key)).score < 1
+
+
+def assert_holds(read, stored):
+    if isinstance(stored, dict):
+        for name, value in stored.items():
+            assert_holds(read[name], value)
+    elif isinstance(stored, list):
+        for pair in zip(read, stored, strict=True):
+            assert_holds(*pair)
+    else:
+        assert read == stored

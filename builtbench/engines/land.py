@@ -1,4 +1,4 @@
-"""Adding and subtracting areas of land, in metres.
+"""Adding, subtracting and overlapping areas in plan, in metres.
 
 Corners snap to a grid, because in floating point an overlay can go badly wrong where two edges all
 but coincide, as the walls of stacked storeys do.
@@ -14,6 +14,10 @@ _GRID_M = 1e-6
 
 def without(land: BaseGeometry, taken: BaseGeometry) -> BaseGeometry:
     return _areas_only(shapely.difference(land, taken, grid_size=_GRID_M))
+
+
+def shared(land: BaseGeometry, other: BaseGeometry) -> BaseGeometry:
+    return _areas_only(shapely.intersection(land, other, grid_size=_GRID_M))
 
 
 def merged(lands: Sequence[BaseGeometry]) -> BaseGeometry:

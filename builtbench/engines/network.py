@@ -14,6 +14,7 @@ import numpy as np
 import shapely
 from shapely import Point, Polygon
 
+from builtbench.engines.land import merged
 from builtbench.engines.visibility import Region
 from builtbench.model.loops import Loop, loops_of, nearest_on
 from builtbench.model.plan import Door, Lift, Opening, Plan, Ramp, Stair
@@ -21,6 +22,8 @@ from builtbench.model.plan_index import index_of
 from builtbench.model.records import OUTSIDE, SNAP_M, XY, remembered
 
 Link = Door | Stair | Ramp | Lift
+
+_COLLINEAR_M = 1e-5
 
 
 @dataclass(eq=False, slots=True)
@@ -49,8 +52,8 @@ class Zone:
         if not self._openings:
             return Region(*self.loops.values())
         polygons = map(index_of(self._plan).polygon, self.loops)
-        floor = shapely.union_all([*polygons, *map(self._threshold, self._openings)])
-        whole = max(shapely.get_parts(floor), key=lambda part: part.area).simplify(1e-6)
+        floor = merged([*polygons, *map(self._threshold, self._openings)])
+        whole = max(shapely.get_parts(floor), key=lambda part: part.area).simplify(_COLLINEAR_M)
         return Region(loops_of(whole.exterior.coords, [ring.coords for ring in whole.interiors]))
 
     def wire(self) -> None:

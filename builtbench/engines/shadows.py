@@ -14,6 +14,8 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import merged, shared
+
 Corners = Sequence[Sequence[float]]
 
 _SLIVER_M2 = 1e-9
@@ -54,7 +56,7 @@ def shadow(
     # The footprint, and the strip swept by each wall that faces away from the sun.
     swept_m2 = _cross(offset, ends - starts) * np.sign(_cross(starts, ends).sum())
     strips = np.stack([starts, ends, ends + offset, starts + offset], axis=1)
-    return shapely.union_all([footprint, *map(shapely.Polygon, strips[swept_m2 > _SLIVER_M2])])
+    return merged([footprint, *map(shapely.Polygon, strips[swept_m2 > _SLIVER_M2])])
 
 
 def shade_on(
@@ -79,7 +81,7 @@ def shade_on(
             shadows.append(shadow(prism, altitude_deg, azimuth_deg, north_deg, level_m))
     if not shadows:
         return shapely.Polygon()
-    return shapely.union_all(shadows).intersection(shapely.Polygon(outline))
+    return shared(merged(shadows), shapely.Polygon(outline))
 
 
 def wall_distances(

@@ -267,7 +267,7 @@ def _question(
         name=name,
         summary=summary,
         level=level,
-        chance=0.06,
+        chance=0.1,
         given_type=Journey,
         ask=ask,
         solve=lambda given: _key(given, _best(given)),

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import merged, without
 from builtbench.engines.shadows import Prism, shade_on, shaded_by, shadow, shadow_offset
 from builtbench.families.question import Question, Threshold, WrongMethod
 from builtbench.families.site.setting_out import Form, in_units_of, metric, parcel_of
@@ -129,10 +130,10 @@ def _tip(given: Fall, altitude_deg: float, azimuth_deg: float) -> Key:
 
 
 def _areas(given: Fall, shadows: list[BaseGeometry]) -> Key:
-    shade = shapely.union_all(shadows)
+    shade = merged(shadows)
     key = {"area_m2": shade.area - _footprints_m2(given)}
     if given.beyond_parcel:
-        key["beyond_m2"] = shade.difference(parcel_of(given.site)).area
+        key["beyond_m2"] = without(shade, parcel_of(given.site)).area
     return key
 
 
@@ -288,7 +289,7 @@ def _losses_m2(given: GardenShade, azimuth_deg: float, *, existing: bool) -> dic
         plane = garden.outline, garden.level
         lost = shade_on(*plane, prisms(given.blocks), *sun)
         if existing and lost.area:
-            lost = lost.difference(shade_on(*plane, prisms(given.site.neighbours), *sun))
+            lost = without(lost, shade_on(*plane, prisms(given.site.neighbours), *sun))
         losses[garden.id] = lost.area
     return losses
 
