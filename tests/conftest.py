@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 
@@ -83,4 +84,7 @@ def server(running_server, monkeypatch):
     monkeypatch.setenv("LOOPBACK_BASE_URL", running_server.url)
     monkeypatch.setenv("LOOPBACK_API_KEY", "none")
     running_server.requests.clear()
-    return running_server
+    # Inspect logs the broken text that some tests send, and pytest's workers cannot pass it on.
+    logging.disable()
+    yield running_server
+    logging.disable(logging.NOTSET)

@@ -46,7 +46,7 @@ def errors(family, question, buildings):
 @pytest.mark.parametrize(("family", "question"), MEASURED)
 def test_sampling_agrees_with_the_key(family, question, buildings, record_property):
     worst, item_id = max(errors(family, question, buildings))
-    record_property("worst_share_of_tolerance", round(worst, 3))
+    record_property("worst_share_of_tolerance", round(float(worst), 3))
     assert worst < 0.35, item_id
 
 
