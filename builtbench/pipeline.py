@@ -48,7 +48,7 @@ class Source:
                 "for a site"
             )
         subject = generator.read(path)
-        return cls(path, subject, digest(to_json(subject, exclude={"format_version"}).decode()))
+        return cls(path, subject, digest(subject.model_dump_json(exclude_defaults=True)))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Score a reply against an item."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -12,6 +13,8 @@ from builtbench.model.terms import Key, Reason
 
 GRADING_VERSION = 1
 """Part of every task's version. Raise it when any reply would get another score."""
+
+_PLAIN_WORDS = re.compile(r"[a-z0-9 ,'\[\]]{1,100}")
 
 Judge = Callable[[Any], Sequence[Constraint]]
 """Checks a design against its brief. Raises `ValueError` if the design is malformed."""
@@ -101,8 +104,11 @@ def _judged(design: Any, judge: Judge | None) -> Sequence[Constraint]:
         raise TypeError("a design cannot be graded without its question's judge")
     try:
         return judge(design)
-    except (LookupError, TypeError, ValueError):
-        raise UnreadableError("not a design in the form asked for") from None
+    except (LookupError, TypeError, ValueError) as error:
+        # Only plain words are passed on, because a judge's message may quote the reply.
+        plain = type(error) is ValueError and _PLAIN_WORDS.fullmatch(str(error))
+        cause = f" ({error})" if plain else ""
+        raise UnreadableError(f"not a design in the form asked for{cause}") from None
 
 
 def _credit(constraints: Sequence[Constraint]) -> float:

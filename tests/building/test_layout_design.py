@@ -17,6 +17,7 @@ from builtbench.families.building.layout_design import FAMILY, LAYOUT
 from builtbench.grading.explanation import explain
 from builtbench.model.terms import DIFFICULTIES
 from builtbench.pipeline import Series
+from builtbench.selection import select
 from builtbench.verify import verify
 
 
@@ -298,3 +299,9 @@ def test_every_witness_meets_its_brief_by_sampling(buildings):
                 item = draw.item("text", variant)
                 check_by_sampling(sampling.metric(item.given), item.key["layout"])
                 assert verify(item, as_reply(item.key)).score == 1
+
+
+def test_the_explanation_says_why_a_design_could_not_be_read():
+    [item] = select(family="layout_design", n=1).items()
+    layout = item.key["layout"] | {"doors": [{"between": ["a", "b"], "at": "here"}]}
+    assert "(not an [x, y] point)" in explain(verify(item, as_reply({"layout": layout})))

@@ -71,10 +71,16 @@ class _Storey:
             self._exits(ends)
 
     def _cores(self, band: Band) -> list[Bay]:
-        """Places the reserved bays, and returns the stretches between them."""
+        """Places the reserved bays that this storey has, and returns the stretches between."""
+        place = {
+            "entrance": self._entrance,
+            "stair": self._stair,
+            "lift": self._lift,
+            "wc": self._wc,
+        }
         stretches, start = [], 0.0
         for u0, u1, purpose in sorted(band.reserved):
-            if getattr(self, f"_{purpose}")(band.bay.part(u0, u1)):
+            if place[purpose](band.bay.part(u0, u1)):
                 stretches.append((start, u0))
                 start = u1
         stretches.append((start, band.bay.width))
