@@ -10,6 +10,8 @@ import skfmm
 from shapely import LineString, Polygon
 
 CELL_M = 0.05
+SLOT_CELLS = 2.6
+"""A door is a slot at its centre. In a narrower one, a front on the slant has to zigzag."""
 METRES = {"m": 1, "mm": 0.001, "ft": 0.3048}
 
 
@@ -29,7 +31,7 @@ class Storey:
         for door in doors:
             if (wall := walls[door["wall"]])["storey"] == storey:
                 along = np.subtract(wall["end"], wall["start"])
-                along = along / np.hypot(*along) * 0.8 * CELL_M / self.scale
+                along = along / np.hypot(*along) * SLOT_CELLS / 2 * CELL_M / self.scale
                 self._cut(door["at"] - along, door["at"] + along, wall["thickness"])
         for gap in plan["openings"]:
             if set(gap["between"]) <= set(self.ids):
