@@ -54,7 +54,7 @@ def _line(graded: FieldGrade) -> str:
     mark = "✓" if graded.result == "right" else "✗"
     lines = [f"- {mark} {_code(field.name)}: expected {expected}, given {given}"]
     lines += [
-        f"  - {'met' if c.met else 'missed'}{' (required)' if c.hard else ''}: {_code(c.name)}"
+        f"  - {'✓ met' if c.met else '✗ missed'}{' (required)' if c.hard else ''}: {_code(c.name)}"
         for c in graded.constraints
     ]
     return "\n".join(lines)
