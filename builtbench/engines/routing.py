@@ -51,13 +51,12 @@ class Escape:
         self._barred = {link.id for link in network.links if not _can_use(network, walker, link)}
         self.distance_m: dict[Node, float] = {}
         self.onward: dict[Node, tuple[Node, Link | None]] = {}
-        self._exits = {
+        starts = [
             network.doors[door.id]
             for door in network.plan.doors
             if door.exit and door.id not in self._barred
-        }
-        self._entered = set[Zone]()
-        starts = [node for node in network.doors.values() if node in self._exits]
+        ]
+        self._exits, self._entered = set(starts), set[Zone]()
         self.distance_m |= dict.fromkeys(starts, 0.0)
         self._spread(starts)
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection
 
-from shapely import Polygon
-
+from builtbench.engines.areas import footprint
 from builtbench.model.loops import Loop, loops_of
 from builtbench.model.plan import Door, Opening, Plan, Ramp, Stair
 from builtbench.model.plan_index import index_of
@@ -103,7 +102,7 @@ def depth_in_plan_m(plan: Plan, space_id: str) -> float:
     """From the space to the nearest outer face of its storey."""
     index = index_of(plan)
     storey = index.storeys[index.spaces[space_id].storey]
-    return Polygon(storey.outline, storey.courtyards).boundary.distance(index.polygon(space_id))
+    return footprint(storey).boundary.distance(index.polygon(space_id))
 
 
 def _facing_m(these: list[Loop], those: list[Loop], gap_m: float) -> float:

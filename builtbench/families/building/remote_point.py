@@ -8,7 +8,7 @@ from random import Random
 from builtbench.engines.remoteness import MAX_CORNERS, Peak, farthest_corner, most_remote
 from builtbench.engines.topology import exit_storeys, joins
 from builtbench.families.building.plan_text import unbuildable, with_finishes
-from builtbench.families.building.walks import Walk, escape_of, lone_storey, walk_text
+from builtbench.families.building.walks import CLEAR_BY, Walk, escape_of, lone_storey, walk_text
 from builtbench.families.prompts import template
 from builtbench.families.question import Question, Threshold, WrongMethod
 from builtbench.families.variants import drawing_variants
@@ -19,11 +19,10 @@ from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import Id, remembered
 from builtbench.model.restating import in_metres
-from builtbench.model.terms import DIFFICULTIES, Difficulty, Key
+from builtbench.model.terms import Difficulty, Key
 from builtbench.model.units import METRES_IN
 
 _TOLERANCE = 0.01
-_CLEAR_BY = 2.3
 _DISTANCE = Number(
     name="distance_m", meaning="its travel distance", unit="m", relative=_TOLERANCE, absolute=0.05
 )
@@ -60,7 +59,7 @@ def _is_too_intricate(given: Search) -> bool:
 
 @remembered
 def _peaks(given: Search) -> list[Peak]:
-    return most_remote(escape_of(given), _searched(given), _CLEAR_BY * _TOLERANCE)
+    return most_remote(escape_of(given), _searched(given), CLEAR_BY * _TOLERANCE)
 
 
 def _key(given: Search, peak: Peak) -> Key:
@@ -100,7 +99,8 @@ def _ask_building(plan: Plan, difficulty: Difficulty, rng: Random) -> Search | N
     given = free = Search(plan=plan, storey=storey)
     if len(exits) > 1 and rng.random() < {"easy": 0, "expert": 0.7}.get(difficulty, 0.35):
         given = free.model_copy(update={"closed": (rng.choice(exits),)})
-    if _is_too_intricate(given) or not _reachable(given) or _reachable(given) != _reachable(free):
+    reachable = _reachable(given)
+    if _is_too_intricate(given) or not reachable or reachable != _reachable(free):
         return None
     return None if any(_thresholds(given)) else given
 
@@ -182,7 +182,6 @@ def _question(
         ],
         variants=drawing_variants(with_finishes),
         left_out={},
-        difficulties=DIFFICULTIES,
     )
 
 

@@ -13,6 +13,7 @@ from builtbench.engines.routing import Route, Walker
 from builtbench.engines.topology import exit_storeys
 from builtbench.families.building.plan_text import unbuildable, with_finishes
 from builtbench.families.building.walks import (
+    CLEAR_BY,
     Walk,
     Wheelchair,
     escape_of,
@@ -43,8 +44,6 @@ _SPACES_ON_THE_LEVEL = names.Route(
     name="spaces",
     meaning=_PASSED,
 )
-_CLEAR_BY = 2.3
-"""Tolerances. More than two, so that the rounding of a variant cannot bring a rival too close."""
 _STARTS_TRIED: dict[Difficulty, int] = {"easy": 2, "medium": 2, "hard": 4, "expert": 7}
 _OFF_THE_WALL_M = 0.4
 _RAMP_TOLERANCE = 0.01
@@ -105,7 +104,7 @@ def _thresholds(given: Journey, clear_by: float = 2) -> Iterator[Threshold]:
 def _is_clear(given: Journey) -> bool:
     return all(
         abs(near.measured - near.limit) > 2 * near.tolerance
-        for near in _thresholds(given, _CLEAR_BY)
+        for near in _thresholds(given, CLEAR_BY)
     )
 
 
@@ -215,7 +214,7 @@ def _detours(given: Journey, free: Journey) -> bool:
     return bool(
         route
         and usual
-        and abs(route.length_m - usual.length_m) > _CLEAR_BY * _LENGTH.tolerance(route.length_m)
+        and abs(route.length_m - usual.length_m) > CLEAR_BY * _LENGTH.tolerance(route.length_m)
     )
 
 

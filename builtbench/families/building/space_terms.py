@@ -121,10 +121,6 @@ def _has_no_window(plan: Plan, space: Space) -> bool:
     return all(window.space != space.id for window in plan.windows)
 
 
-def _is_off_the_corridor(plan: Plan, space: Space) -> bool:
-    return bool(_is_inner(plan, space))
-
-
 def _has_no_exit(plan: Plan, space: Space) -> bool:
     return not any(door.exit and space.id in door.between for door in plan.doors)
 
@@ -134,7 +130,7 @@ class _Term:
     name: str
     test: _Test
     parts: tuple[Part, ...]
-    mistaken_for: Callable[[Plan, Space], bool]
+    mistaken_for: _Test
 
     def matching(self, given: Shortlist, test: _Test | None = None) -> list[str]:
         plan = in_metres(given.plan)
@@ -152,7 +148,9 @@ class _Term:
             return None
         # A use is a strong hint: stores are often inner rooms. So like is set against like.
         uses = {space.use for space in right}
-        spaces.sort(key=lambda space: -2 * (space.use in uses) - self.mistaken_for(metric, space))
+        spaces.sort(
+            key=lambda space: -2 * (space.use in uses) - bool(self.mistaken_for(metric, space))
+        )
         others = (space for space in spaces if self.test(metric, space) is False)
         listed = [space.id for space in (*right, *islice(others, _LISTED[difficulty] - len(right)))]
         if len(listed) < max(_FEWEST_LISTED, len(right) + 2):
@@ -205,9 +203,7 @@ QUESTIONS = [
     _Term("inner_room", _is_inner, ("links", "windows"), _has_no_window).question(
         "Which spaces are inner rooms", "a room with no window is taken for an inner room"
     ),
-    _Term(
-        "landlocked", _is_landlocked, ("footprints", "outlines", "links"), _is_off_the_corridor
-    ).question(
+    _Term("landlocked", _is_landlocked, ("footprints", "outlines", "links"), _is_inner).question(
         "Which rooms are landlocked", "a room that is reached through another is called landlocked"
     ),
     _Term("dead_end", _is_dead_end, ("links",), _has_no_exit).question(

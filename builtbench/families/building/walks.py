@@ -10,6 +10,9 @@ from builtbench.model.plan import Plan
 from builtbench.model.records import Id, Record, Size, Unordered
 from builtbench.model.restating import in_metres
 
+CLEAR_BY = 2.3
+"""Tolerances. More than two, so that the rounding of a variant cannot bring a rival too close."""
+
 
 class Wheelchair(Record, frozen=True):
     narrowest_door: Size

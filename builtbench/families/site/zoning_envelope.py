@@ -1,169 +1,40 @@
-"""What zoning lets be built: the footprint, the largest floor area, and the rule that binds it."""
+"""What zoning lets be built: the largest floor area, and the rule that binds it."""
 
 import math
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-import shapely
-
-from builtbench.engines.zoning import KINDS, Capacity, Lot, at_ground, capacity, lot_of
-from builtbench.families.prompts import template
-from builtbench.families.question import Family, Question, Threshold, WrongMethod
+from builtbench.engines.zoning import Capacity, capacity, lot_of
+from builtbench.families.question import Family, Threshold, WrongMethod
 from builtbench.families.site import zoning_relaxation as relaxation
-from builtbench.families.site.site_text import (
-    fits_a_prompt,
-    site_text,
-    trimmed,
-    trimmed_to_metres,
-    with_notes,
+from builtbench.families.site.zoning_footprint import FOOTPRINT
+from builtbench.families.site.zoning_question import (
+    CLEAR,
+    SMALLEST_STOREY_M2,
+    TOLERANCE,
+    Zoned,
+    area_field,
+    zoning_question,
 )
-from builtbench.families.site.zoning_text import height_thresholds, zoning_text
-from builtbench.families.variants import drawing_variants
+from builtbench.families.site.zoning_text import height_thresholds
 from builtbench.fields.measures import Number
 from builtbench.fields.names import Element, Verdict
 from builtbench.generate.sites import SITES
 from builtbench.generate.sites.frames import to_step
 from builtbench.generate.sites.zones import (
-    draw_setbacks,
     draw_zoning,
     kinds_among,
     street_kinds,
     with_sky_plane,
     with_step_back,
 )
-from builtbench.model.records import Record
 from builtbench.model.restating import in_metres
 from builtbench.model.site import Site
 from builtbench.model.terms import Difficulty, Key
-from builtbench.model.zoning import Setbacks, Zoning
 
-TOLERANCE = 0.01
-_SMALLEST_STOREY_M2 = 60
-_CLEAR = 0.04
-"""How far apart, as a share, two limits are kept, so that it is plain which one binds."""
 _FAR_BINDS = 0.45
 _STEPPED_STOREYS = {"easy": (4, 5), "medium": (4, 6), "hard": (5, 7), "expert": (6, 9)}
-
-
-class SetBack(Record, frozen=True):
-    site: Site
-    setbacks: Setbacks
-
-
-class Zoned(Record, frozen=True):
-    site: Site
-    zoning: Zoning
-
-
-def _area(name: str, meaning: str, tolerance: float = TOLERANCE, weight: float = 1) -> Number:
-    return Number(name=name, meaning=meaning, unit="m²", relative=tolerance, weight=weight)
-
-
-def _question(
-    name: str, ask: Callable[[Site, Difficulty, Random], Record | None], **declared: Any
-) -> Question[Site, Any]:
-    """`ask` gets the site in metres, with only what zoning needs."""
-
-    def ask_of_the_lot(subject: Site, difficulty: Difficulty, rng: Random) -> Record | None:
-        site = trimmed_to_metres(subject, "easements")
-        return ask(site, difficulty, rng) if fits_a_prompt(site) else None
-
-    def prompt(given: SetBack | Zoned | relaxation.Relaxable) -> str:
-        rules = given.setbacks if isinstance(given, SetBack) else given.zoning
-        return template(Path(__file__).with_suffix(".md.jinja")).render(
-            question=name,
-            given=given,
-            site=site_text(given.site, "kinds", "easements"),
-            rules=zoning_text(given.site, rules),
-        )
-
-    variants = drawing_variants(with_notes)
-    return Question(
-        name=name, ask=ask_of_the_lot, prompt=prompt, variants=variants, left_out={}, **declared
-    )
-
-
-def _buildable_m2(given: SetBack) -> float:
-    given = in_metres(given)
-    return lot_of(given.site).buildable(at_ground(given.setbacks)).area
-
-
-def _ask_footprint(site: Site, difficulty: Difficulty, rng: Random) -> SetBack | None:
-    given = SetBack(site=site, setbacks=draw_setbacks(difficulty, rng))
-    return given if _buildable_m2(given) > _SMALLEST_STOREY_M2 * (1 + _CLEAR) else None
-
-
-def _one_setback_all_round(given: SetBack) -> float:
-    return lot_of(given.site).buildable(dict.fromkeys(KINDS, given.setbacks.side)).area
-
-
-def _strips_subtracted(given: SetBack) -> float:
-    lot, clearances = lot_of(given.site), at_ground(given.setbacks)
-    strips_m2 = sum(edges.length * clearances[kind] for kind, edges in lot.edges.items())
-    return float(lot.area_m2 - strips_m2 - sum(easement.area for easement in lot.easements))
-
-
-def _easements_ignored(given: SetBack) -> float | None:
-    if not given.site.easements:
-        return None
-    return Lot(trimmed(given.site)).buildable(at_ground(given.setbacks)).area
-
-
-def _edges_extended(given: SetBack) -> float | None:
-    """It differs only where the parcel is concave."""
-    lot, clearances = lot_of(given.site), at_ground(given.setbacks)
-    if lot.parcel.convex_hull.area < lot.area_m2 * (1 + _CLEAR):
-        return None
-    land, reach_m = lot.buildable(clearances), lot.parcel.length
-    inward = 1 if shapely.is_ccw(lot.parcel.exterior) else -1
-    for edge, end in given.site.lot_lines:
-        (x, y), length_m = edge.start, math.dist(edge.start, end)
-        ux, uy, near_m = (end[0] - x) / length_m, (end[1] - y) / length_m, clearances[edge.kind]
-        beyond = ((-reach_m, near_m), (reach_m, near_m), (reach_m, reach_m), (-reach_m, reach_m))
-        half = [(x + a * ux - inward * b * uy, y + a * uy + inward * b * ux) for a, b in beyond]
-        land = land.intersection(shapely.polygons(half))
-    return land.area
-
-
-def _wrong_footprint(
-    name: str, description: str, area_m2: Callable[[SetBack], float | None]
-) -> WrongMethod[SetBack]:
-    def solve(given: SetBack) -> Key | None:
-        found_m2 = area_m2(in_metres(given))
-        return None if found_m2 is None else {"buildable_m2": found_m2}
-
-    return WrongMethod(name=name, description=description, solve=solve, affects=("buildable_m2",))
-
-
-FOOTPRINT = _question(
-    "buildable_footprint",
-    summary="The land left to build on, inside per-edge setbacks and off easements",
-    level=3,
-    chance=0.05,
-    given_type=SetBack,
-    ask=_ask_footprint,
-    solve=lambda given: {"buildable_m2": _buildable_m2(given)},
-    fields=lambda given: (_area("buildable_m2", "the buildable area"),),
-    faults=lambda given: ["no room to build"] if _buildable_m2(given) < _SMALLEST_STOREY_M2 else [],
-    wrong_methods=[
-        _wrong_footprint(
-            "one_setback", "the side setback is used for every edge", _one_setback_all_round
-        ),
-        _wrong_footprint(
-            "strips_subtracted",
-            "each edge's length times its setback is subtracted, so overlaps count twice",
-            _strips_subtracted,
-        ),
-        _wrong_footprint("easements_ignored", "easements are built on", _easements_ignored),
-        _wrong_footprint(
-            "edges_extended",
-            "each setback line is extended across the whole of a concave parcel",
-            _edges_extended,
-        ),
-    ],
-)
 
 
 def _capacity(given: Zoned, **changes: Any) -> Capacity:
@@ -173,16 +44,16 @@ def _capacity(given: Zoned, **changes: Any) -> Capacity:
 
 def _cramped(given: Zoned | relaxation.Relaxable) -> Iterator[str]:
     given = in_metres(given)
-    if min(capacity(given.site, given.zoning).plates_m2) < _SMALLEST_STOREY_M2:
+    if min(capacity(given.site, given.zoning).plates_m2) < SMALLEST_STOREY_M2:
         yield "a storey is too small to build"
 
 
 def _has_room(found: Capacity) -> bool:
-    return min(found.plates_m2) > _SMALLEST_STOREY_M2 * (1 + _CLEAR)
+    return min(found.plates_m2) > SMALLEST_STOREY_M2 * (1 + CLEAR)
 
 
 def _apart(a: float, b: float) -> bool:
-    return abs(a - b) > _CLEAR * max(a, b)
+    return abs(a - b) > CLEAR * max(a, b)
 
 
 def _near(binds: bool, rng: Random) -> float:
@@ -237,7 +108,7 @@ def _a_storey_more(given: Zoned) -> Key:
 
 
 _LARGEST_FIELDS = (
-    _area("footprint_m2", "the largest footprint, leaving the FAR aside"),
+    area_field("footprint_m2", "the largest footprint, leaving the FAR aside"),
     Element(
         name="footprint_limit",
         meaning="what limits that footprint (count any easement with the setbacks)",
@@ -245,7 +116,7 @@ _LARGEST_FIELDS = (
         needs=("footprint_m2",),
     ),
     Number(name="storeys", meaning="the most storeys that the height limit allows", weight=0.5),
-    _area("floor_area_m2", "the largest floor area that all the rules allow", weight=2),
+    area_field("floor_area_m2", "the largest floor area that all the rules allow", weight=2),
     Verdict(
         name="far_binds",
         meaning="whether the FAR holds the floor area below that footprint times those storeys",
@@ -253,7 +124,7 @@ _LARGEST_FIELDS = (
     ),
 )
 
-LARGEST = _question(
+LARGEST = zoning_question(
     "largest_floor_area",
     summary="The largest floor area, and whether setbacks, coverage, height or FAR bind it",
     level=3,
@@ -306,7 +177,7 @@ def _ask_stepped(site: Site, difficulty: Difficulty, rng: Random) -> Zoned | Non
         coverage = max(to_step(100 * share * rng.uniform(0.88, 0.97), 1), 1)
         zoning = zoning.model_copy(update={"coverage_percent": coverage})
     found = capacity(site, zoning)
-    steps_in = found.plates_m2[-1] < found.plates_m2[0] * (1 - 2 * _CLEAR)
+    steps_in = found.plates_m2[-1] < found.plates_m2[0] * (1 - 2 * CLEAR)
     return Zoned(site=site, zoning=zoning) if steps_in and _has_room(found) else None
 
 
@@ -334,11 +205,11 @@ def _step_back_by_the_floor(given: Zoned) -> Key | None:
 
 
 _STEPPED_FIELDS = (
-    _area("floor_area_m2", "the floor area of all the storeys", weight=2),
-    _area("top_storey_m2", "the area of the top storey", tolerance=2 * TOLERANCE),
+    area_field("floor_area_m2", "the floor area of all the storeys", weight=2),
+    area_field("top_storey_m2", "the area of the top storey", tolerance=2 * TOLERANCE),
 )
 
-STEPPED = _question(
+STEPPED = zoning_question(
     "stepped_envelope",
     summary="The floor area under step-backs and sky-exposure planes",
     level=4,
@@ -371,7 +242,7 @@ STEPPED = _question(
     ],
 )
 
-RELAXATION = _question(
+RELAXATION = zoning_question(
     "best_relaxation",
     summary="Which single relaxation of the rules gains most floor area",
     level=4,
@@ -386,7 +257,7 @@ RELAXATION = _question(
             options=tuple(option.id for option in given.options),
             needs=("floor_area_m2",),
         ),
-        _area("floor_area_m2", "the largest floor area with that relaxation, in all"),
+        area_field("floor_area_m2", "the largest floor area with that relaxation, in all"),
     ),
     faults=_cramped,
     thresholds=lambda given: relaxation.thresholds(given, TOLERANCE),
