@@ -8,6 +8,7 @@ import shapely
 from shapely import LineString, Point, Polygon
 
 from builtbench.model.loops import loops_of, nearest_on
+from builtbench.model.overlaps import cores_of, overlapping
 from builtbench.model.plan import Door, Opening, Plan, Ramp, Space, Stair, Wall, Window
 from builtbench.model.plan_index import PlanIndex, index_of
 from builtbench.model.records import OUTSIDE, SNAP_M, XY
@@ -53,12 +54,11 @@ def _overlaps(index: PlanIndex) -> Iterator[str]:
         if not spaces:
             continue
         polygons = [index.polygon(space.id) for space in spaces]
-        cores = shapely.buffer(polygons, -SNAP_M / 2, join_style="mitre")
-        for a, b in shapely.STRtree(cores).query(cores, predicate="intersects").T:
-            if a < b:
-                area = polygons[a].intersection(polygons[b]).area
-                yield f"spaces {spaces[a].id} and {spaces[b].id} overlap by {area:.2g} m²"
+        for a, b in overlapping(polygons):
+            area = polygons[a].intersection(polygons[b]).area
+            yield f"spaces {spaces[a].id} and {spaces[b].id} overlap by {area:.2g} m²"
         if outline := (storey := index.storeys[storey_id]).outline:
+            cores = cores_of(polygons)
             within = Polygon(outline, storey.courtyards).covers(cores) | shapely.is_empty(cores)
             for space, inside in zip(spaces, within, strict=True):
                 if not inside:

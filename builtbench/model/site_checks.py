@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 from shapely import LineString, Point, Polygon
 
+from builtbench.model.overlaps import overlapping
 from builtbench.model.reading import read_record
 from builtbench.model.records import OUTSIDE, SNAP_M
 from builtbench.model.restating import in_metres
@@ -112,7 +113,7 @@ def _placing(site: Site) -> Iterator[str]:
     for place, shape in zip(places, shapes, strict=True):
         if inside.intersects(shape):
             yield f"{place}: it reaches into the parcel"
-    for a, b in _overlapping(shapes):
+    for a, b in overlapping(shapes):
         yield f"{places[a]}: it overlaps {places[b]}"
     yield from _windows(site)
     if site.terrain:
@@ -154,7 +155,7 @@ def _windows(site: Site) -> Iterator[str]:
 
 def _terrain(terrain: Terrain, parcel: Polygon) -> Iterator[str]:
     facets, triangles = _facets(terrain), terrain.triangles
-    if overlaps := _overlapping(facets):
+    if overlaps := overlapping(facets):
         for a, b in overlaps:
             yield f"{_triangle(triangles[a])}: it overlaps {'-'.join(triangles[b])}"
         return
@@ -169,14 +170,6 @@ def _terrain(terrain: Terrain, parcel: Polygon) -> Iterator[str]:
 def _facets(terrain: Terrain) -> list[Polygon]:
     at = {spot.id: spot.at for spot in terrain.spots}
     return [Polygon([at[name] for name in triangle]) for triangle in terrain.triangles]
-
-
-def _overlapping(shapes: Sequence[Polygon]) -> list[tuple[int, int]]:
-    if not shapes:
-        return []
-    shrunk = shapely.buffer(shapes, -SNAP_M / 2, join_style="mitre")
-    pairs = shapely.STRtree(shrunk).query(shrunk, "intersects").T.tolist()
-    return sorted((a, b) for a, b in pairs if a < b)
 
 
 def _triangle(names: Sequence[str]) -> str:
