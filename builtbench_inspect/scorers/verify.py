@@ -8,7 +8,7 @@ from inspect_ai.scorer import Score, Scorer, Target, scorer
 from inspect_ai.solver import TaskState
 
 from builtbench_inspect.naming import in_builtbench
-from builtbench_inspect.sandbox.budget import CALLS_USED, NO_ANSWER
+from builtbench_inspect.sandbox.budget import CALLS_USED, NO_ANSWER, TOOLS_USED
 from builtbench_inspect.scorers.metrics import balanced_score, unanswered
 from builtbench_inspect.scorers.output_file import output_file
 
@@ -39,6 +39,7 @@ def verify() -> Scorer:
                 "fields": {graded.field.name: graded.result for graded in grade.fields},
                 "wrong_methods": [wrong.name for wrong in grade.wrong_methods],
                 "tool_calls": state.store.get(CALLS_USED) or 0,
+                "tools_used": state.store.get(TOOLS_USED) or {},
             },
         )
 
