@@ -155,15 +155,32 @@ def read_replies() -> float:
     return max(seconds(f"{{a:{p * 30_000}") / seconds(f"{{a:{p * 3_000}") for p in pieces)
 
 
-def calculate() -> float:
+def call_tool(name: str) -> float:
+    """The median of 50 calls, each to the tool of a fresh item, so that no pack is read ahead."""
     import asyncio
     from statistics import median
 
-    from builtbench_inspect.sandbox.calculator import run_python
+    from inspect_ai.tool import ToolDef
+
+    from builtbench.selection import select
+    from builtbench_inspect.sandbox.toolsets import tools_for
+
+    ell = "(0,0) (10,0) (10,4) (4,4) (4,10) (0,10)"
+    arguments = {
+        "calculator": ["24 * 4800 * 0.62 * 0.8 / (12.5 * 8)"],
+        "geometry": ["intersection", ell, "(2,2) (12,3) (3,12)"],
+        "sun_position": [39.7, -105.2, -7, "2025-06-21", "09:00, 12:00, 15:00"],
+        "shadow": ["prism", ell, 35, 140, 20, 12],
+        "comfort": ["18.2, 19, 21.4, 22, 20.5, 19.8, 23.1, 24", "running", 0.8, 18],
+        "rule_lookup": ["door width"],
+    }[name]
+    [item] = select(family="clause_lookup", n=1, pack="us").items()
+    toolset = tools_for("regulation" if name == "rule_lookup" else "climate")
 
     async def one_call() -> float:
+        [tool] = (each for each in toolset(item.given["pack"]) if ToolDef(each).name == name)
         start = perf_counter()
-        await run_python("24 * 4800 * 0.62 * 0.8 / (12.5 * 8)")
+        await tool(*arguments)
         return perf_counter() - start
 
     async def calls() -> float:
@@ -182,7 +199,7 @@ PROBES = (
     export_full,
     route,
     read_replies,
-    calculate,
+    call_tool,
 )
 
 if __name__ == "__main__":

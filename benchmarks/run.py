@@ -106,8 +106,10 @@ def reading() -> None:
     show("Worst time to read a reply ten times as long", f"x{growth:.1f}")
 
 
-def calculator() -> None:
-    show("One calculator call", f"{measure('calculate')['calculate'] * 1000:.1f} ms")
+def tools() -> None:
+    pure = "calculator", "geometry", "sun_position", "shadow", "comfort", "rule_lookup"
+    for probe, seconds in measure(*(f"call_tool {name}" for name in pure)).items():
+        show(f"One {probe.split()[1]} call", f"{seconds * 1000:.1f} ms", "10 ms", seconds <= 0.01)
 
 
 PARTS = (
@@ -119,7 +121,7 @@ PARTS = (
     routing,
     start_up,
     reading,
-    calculator,
+    tools,
     evaluation,
 )
 

@@ -199,7 +199,7 @@ def call(name, arguments):
     return calls(json.dumps(arguments).encode(), name=name)
 
 
-@pytest.mark.parametrize("toolset", ["site", "building"])
+@pytest.mark.parametrize("toolset", ["site", "building", "climate"])
 def test_the_loop_offers_plain_schemas_and_returns_results(server, evaluate, toolset):
     turns = iter([call("geometry", {"operation": "area", "a": ELL}), call("sun_position", GOLDEN)])
     server.script = lambda request: next(turns, None) or says("Done.")
@@ -208,7 +208,7 @@ def test_the_loop_offers_plain_schemas_and_returns_results(server, evaluate, too
     assert "area: 64" in area
     assert "azimuth 194.34" in sun
     offered = [tool["function"] for tool in server.requests[0]["tools"]]
-    assert [tool["name"] for tool in offered] == ["calculator", "geometry", "sun_position"]
+    assert [tool["name"] for tool in offered[:3]] == ["calculator", "geometry", "sun_position"]
     for tool in offered:
         assert len(tool["description"]) <= 1024
         for schema in tool["parameters"]["properties"].values():

@@ -102,7 +102,8 @@ def test_the_oracle_scores_1_with_each_tracks_own_tools(evaluate):
         for event in sample.events
         if event.event == "model"
     }
-    assert offered["climate"] - offered["regulation"] == {"sun_position"}
+    assert offered["climate"] - offered["site"] == {"comfort", "simulation"}
+    assert offered["regulation"] - offered["climate"] == {"rule_lookup"}
 
 
 def test_a_suite_is_exported(cli):

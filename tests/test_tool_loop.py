@@ -118,6 +118,9 @@ def test_no_tool_argument_fails_the_run(server, evaluate):
     assert log.status == "success"
     assert verdicts(log) == [(1, "correct")]
     assert log.samples[0].scores["verify"].metadata["tool_calls"] == len(arguments) + 1
+    assert (
+        sum(log.samples[0].scores["verify"].metadata["tools_used"].values()) == len(arguments) + 1
+    )
     assert verdicts(read_eval_log(log.location)) == verdicts(log)
 
 

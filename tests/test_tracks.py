@@ -38,7 +38,7 @@ def test_the_oracle_scores_1_and_naive_is_caught(track, evaluate):
         for event in log.samples[0].events
         if event.event == "model"
     }
-    assert offered == ("calculator", "geometry", "sun_position")
+    assert offered == ("calculator", "geometry", "sun_position", *["shadow"] * (track == "site"))
     naive = evaluate("builtbench/naive", {"n": 20, "tier": "text"}, task=f"builtbench/{track}")
     assert sum(scores(naive)) < 10
 

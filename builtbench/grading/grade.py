@@ -11,7 +11,7 @@ from builtbench.grading.reply import read_reply
 from builtbench.model.item import Item, WrongAnswer
 from builtbench.model.terms import Key, Reason
 
-GRADING_VERSION = 1
+GRADING_VERSION = 2
 """Part of every task's version. Raise it when any reply would get another score."""
 
 _PLAIN_WORDS = re.compile(r"[a-z0-9 ,'\[\]]{1,100}")

@@ -8,6 +8,7 @@ from inspect_ai.tool import ToolError
 from shapely.errors import ShapelyError
 from shapely.geometry.base import BaseGeometry
 
+from builtbench_inspect.sandbox.arguments import NUMBER, plain_text
 from builtbench_inspect.sandbox.geometry import (
     MAX_COORDINATE,
     MAX_POINTS,
@@ -19,9 +20,8 @@ from builtbench_inspect.sandbox.geometry import (
 _DECIMALS = 5
 _GRID = 10.0**-_DECIMALS
 _MITRE_LIMIT = 20
-_NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?"
-_POINT = re.compile(rf"[(\[]\s*+({_NUMBER})\s*+,\s*+({_NUMBER})\s*+[)\]]", re.ASCII | re.IGNORECASE)
-_BETWEEN_POINTS = re.compile(r"[\s,;()\[\]]*")
+_POINT = re.compile(rf"[(\[]\s*+({NUMBER})\s*+,\s*+({NUMBER})\s*+[)\]]", re.ASCII | re.IGNORECASE)
+BETWEEN_POINTS = re.compile(r"[\s,;()\[\]]*")
 # No collections: they nest without limit, and the reader is recursive.
 _WKT = re.compile(
     r"(?:MULTI)?(?:POINT|LINESTRING|POLYGON)\s*\([-+\d.e,()\s]*", re.ASCII | re.IGNORECASE
@@ -37,16 +37,14 @@ def operate(operation: Operation, a: str, b: str, distance: float, corners: Corn
             if operation == "area":
                 return _measures(first)
             if operation == "offset":
-                return _described(_offset(first, distance, corners))
+                return described(_offset(first, distance, corners))
             return _of_two(operation, first, _read("b", b))
     except ShapelyError as error:
         raise ToolError(f"The shapes could not be used: {str(error)[:200].strip()}") from None
 
 
 def _read(name: str, text: str) -> BaseGeometry:
-    if len(text) > MAX_SHAPE_CHARS:
-        raise ToolError(f"{name} is longer than {MAX_SHAPE_CHARS:,} characters.")
-    text = text.replace("−", "-").strip()
+    text = plain_text(name, text, MAX_SHAPE_CHARS)
     shape = shapely.from_wkt(text) if _WKT.fullmatch(text) else _from_points(name, text)
     points = shapely.get_coordinates(shape)
     if shape.has_z:
@@ -65,7 +63,7 @@ def _read(name: str, text: str) -> BaseGeometry:
 
 def _from_points(name: str, text: str) -> BaseGeometry:
     points = [(float(x), float(y)) for x, y in _POINT.findall(text)]
-    if not points or not _BETWEEN_POINTS.fullmatch(_POINT.sub("", text)):
+    if not points or not BETWEEN_POINTS.fullmatch(_POINT.sub("", text)):
         raise ToolError(f"{name} {'could not be read' if text else 'is missing'}. {_FORM}")
     if re.search(r"[)\]]\s*+[)\]][\s,]*+[(\[]", text):
         raise ToolError(f"{name} has several outlines. Write it as a POLYGON or MULTIPOLYGON.")
@@ -88,7 +86,7 @@ def _of_two(operation: Operation, a: BaseGeometry, b: BaseGeometry) -> str:
             return "contains: true"
         return f"contains: false\nThe part of b outside a has\n{_size(outside)}"
     combine = {"intersection": a.intersection, "union": a.union, "difference": a.difference}
-    return _described(combine[operation](b))
+    return described(combine[operation](b))
 
 
 def _offset(shape: BaseGeometry, distance: float, corners: Corners) -> BaseGeometry:
@@ -101,7 +99,7 @@ def _offset(shape: BaseGeometry, distance: float, corners: Corners) -> BaseGeome
     return shape.buffer(distance, cap_style="flat", join_style="mitre", mitre_limit=_MITRE_LIMIT)
 
 
-def _described(shape: BaseGeometry) -> str:
+def described(shape: BaseGeometry) -> str:
     """Only its parts of the highest dimension, so that it can be passed in again."""
     if shape.geom_type == "GeometryCollection":
         parts = shapely.get_parts(shape)

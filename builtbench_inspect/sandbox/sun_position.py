@@ -6,6 +6,8 @@ import re
 
 from inspect_ai.tool import Tool, ToolDef, ToolError
 
+from builtbench_inspect.sandbox.arguments import check_range
+
 MAX_TIMES = 100
 FIRST_YEAR, LAST_YEAR = 1900, 2100
 
@@ -28,9 +30,9 @@ def sun_position() -> Tool:
     async def execute(
         latitude_deg: float, longitude_deg: float, utc_offset_h: float, date: str, times: str
     ) -> str:
-        _check_range("latitude_deg", latitude_deg, -90, 90)
-        _check_range("longitude_deg", longitude_deg, -180, 180)
-        _check_range("utc_offset_h", utc_offset_h, -12, 14)
+        check_range("latitude_deg", latitude_deg, -90, 90)
+        check_range("longitude_deg", longitude_deg, -180, 180)
+        check_range("utc_offset_h", utc_offset_h, -12, 14)
         return await asyncio.to_thread(
             _table, latitude_deg, longitude_deg, utc_offset_h, _day(date), _clock_hours(times)
         )
@@ -40,17 +42,12 @@ def sun_position() -> Tool:
     ).as_tool()
 
 
-def _check_range(name: str, value: float, least: float, most: float) -> None:
-    if not least <= value <= most:
-        raise ToolError(f"{name} must be from {least} to {most}.")
-
-
 def _day(text: str) -> datetime.date:
     try:
         day = datetime.date.fromisoformat(text.strip())
     except ValueError:
         raise ToolError("date must be a real date, written YYYY-MM-DD.") from None
-    _check_range("The year", day.year, FIRST_YEAR, LAST_YEAR)
+    check_range("The year", day.year, FIRST_YEAR, LAST_YEAR)
     return day
 
 
