@@ -12,6 +12,7 @@ from builtbench.generate.seeds import digest, rng_from
 from builtbench.model.item import Item
 from builtbench.model.terms import Difficulty, Key
 from builtbench.pipeline import Series
+from builtbench.splits import Split
 
 _GUESS_SPLIT = "guess"
 _GUESS_FITTED_ON = 50
@@ -70,5 +71,5 @@ def _fitted_constant(family: str, question: str, difficulty: Difficulty) -> Key:
     asked = find_question(family, question)
     if asked.simulation:
         return {}
-    series = Series(find_family(family), asked, difficulty, seed=0, split=_GUESS_SPLIT)
+    series = Series(find_family(family), asked, difficulty, seed=0, split=Split(_GUESS_SPLIT))
     return best_constant([draw.item(asked.tiers[0]) for draw in islice(series, _GUESS_FITTED_ON)])

@@ -1,19 +1,37 @@
 """Items as JSON Lines."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from builtbench.drawing.render import format_of
 from builtbench.errors import BadInputError
-from builtbench.files import json_lines
+from builtbench.files import json_lines, write_bytes
 from builtbench.model.item import Item
+from builtbench.pictures import pictures_of
 
+CANARY = (
+    "BuiltBench evaluation data. Keep it out of training corpora. "
+    "builtbench-canary:08211a1b-9f8b-4ad6-99e7-c3fb950247eb"
+)
 _REVEALING = {"given", "key", "fields", "ties", "wrong"}
 
 
-def export_line(item: Item, *, keys: bool) -> str:
-    return item.model_dump_json(exclude=None if keys else _REVEALING)
+def export_line(item: Item, *, keys: bool, images: Sequence[str] = ()) -> str:
+    """`images` are what the model is to be shown before the prompt, in order."""
+    more = {"images": images} if images else {}
+    line = item.model_dump_json(exclude=None if keys else _REVEALING)
+    return f"{line[:-1]},{json.dumps(more | {'canary': CANARY}, separators=(',', ':'))[1:]}"
+
+
+def save_pictures(item: Item, folder: Path) -> list[Path]:
+    paths = []
+    for number, picture in enumerate(pictures_of(item), start=1):
+        paths.append(folder / f"{item.id}.{number}.{format_of(picture)}")
+        write_bytes(paths[-1], [picture])
+    return paths
 
 
 def read_export(path: Path) -> dict[str, Item]:

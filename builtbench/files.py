@@ -44,6 +44,10 @@ def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
+    write_bytes(path, (f"{line}\n".encode() for line in lines))
+
+
+def write_bytes(path: Path, chunks: Iterable[bytes]) -> None:
     try:
         target = Path(os.path.realpath(path))
         if os.path.lexists(target) and not target.is_file():
@@ -51,8 +55,8 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial = target.with_name(f".builtbench-{os.getpid()}.partial")
         try:
-            with partial.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(f"{line}\n" for line in lines)
+            with partial.open("wb") as file:
+                file.writelines(chunks)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

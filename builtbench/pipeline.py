@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from builtbench.drawing.sheet import DRAWING_VERSION
 from builtbench.errors import BadInputError, one_of
 from builtbench.families.catalogue import find_family, find_question
 from builtbench.families.prompts import full_prompt
@@ -17,9 +18,9 @@ from builtbench.families.question import Family, Option, Question, Setting
 from builtbench.fields.base import Effect
 from builtbench.generate.seeds import Generator, digest, rng_from
 from builtbench.model.item import Item, WrongAnswer
-from builtbench.model.terms import Difficulty, Key, Tier, Variant
+from builtbench.model.terms import DRAWN_TIERS, Difficulty, Key, Tier, Variant
+from builtbench.splits import PUBLIC, SECRET, Split, read_split
 
-PUBLIC_SPLIT = "public"
 _DRAWS_PER_SUBJECT = 4
 _MAX_BARREN_SUBJECTS = 500
 _MAX_BARREN_TURNS_AT_A_SOURCE = 6
@@ -28,8 +29,9 @@ _SUBJECTS_TO_FIND_A_USE = 60
 _TAG_CHARS = 8
 _ID = re.compile(
     r"(?P<family>\w+)\.(?P<question>\w+)\.v(?P<version>\d{1,9})\.(?P<difficulty>\w+)"
-    r"\.s(?P<seed>\d{1,19})(?:-(?P<source>\w+))?(?:\+(?P<supplied>[\w-]+))?"
-    r"\.(?P<index>\d{1,12})\.(?P<tier>\w+)(?:\.(?P<variant>\w+))?"
+    r"\.s(?P<seed>\d{1,19})(?:_(?P<split>\w+))?"
+    r"(?:-(?P<source>\w+))?(?:\+(?P<supplied>[\w-]+))?"
+    r"\.(?P<index>\d{1,12})\.(?P<tier>\w+)(?:\.run\d|\.(?P<variant>\w+))?"
 )
 
 
@@ -89,14 +91,14 @@ class Series:
     question: Question[Any, Any]
     difficulty: Difficulty
     seed: int
-    split: str = PUBLIC_SPLIT
+    split: Split = PUBLIC
     source: Source | None = None
     supplied: Supplied | None = None
 
     def draw(self, index: int) -> "Draw | None":
         generator = self.family.generator
         subject_seed = digest(
-            self.split, self.seed, generator.name, generator.version, self.difficulty, index
+            self.split.key, self.seed, generator.name, generator.version, self.difficulty, index
         )
         if self.source:
             subject, identity = self.source.subject, self.source.fingerprint
@@ -143,6 +145,14 @@ class Draw:
         vary = self.series.question.variants[variant]
         return vary(self.given, rng_from(digest(self.item_seed, variant)))
 
+    def takes(self, tier: Tier, variant: Variant | None = None) -> bool:
+        question = self.series.question
+        if tier not in question.tiers or (variant and variant not in question.variants):
+            return False
+        if question.drawing is None or tier not in DRAWN_TIERS:
+            return True
+        return question.drawing.suits(self.varied(variant)[0] if variant else self.given)
+
     def item(self, tier: Tier, variant: Variant | None = None) -> Item:
         return self.stated(self.varied(variant)[0] if variant else self.given, tier, variant)
 
@@ -154,7 +164,16 @@ class Draw:
             question.fields(given),
         )
         prompt = full_prompt(question.prompt(given), fields)
-        tag = f"-{series.source.fingerprint[:_TAG_CHARS]}" if series.source else ""
+        fingerprint = digest(prompt, to_json([fields, _steady([key, *ties])]).decode())
+        if question.drawing and tier in DRAWN_TIERS:
+            prompt = full_prompt(question.drawing.prompt(given), fields)
+            fingerprint = digest(fingerprint, prompt, tier, DRAWING_VERSION)
+        tag, split = "", "public"
+        if series.split.tag:
+            tag, split = f"_{series.split.tag}", f"private-{series.split.tag}"
+        if series.source:
+            own = series.source.fingerprint[:_TAG_CHARS]
+            tag, split = f"{tag}-{own}", f"source-{own}"
         tag += f"+{series.supplied.tag}" if series.supplied else ""
         origin = (
             f"{family.name}.{question.name}.v{family.version}"
@@ -171,7 +190,8 @@ class Draw:
             cluster=self.cluster,
             variant=variant or "original",
             origin=origin,
-            fingerprint=digest(prompt, to_json([fields, _steady([key, *ties])]).decode()),
+            split=split,
+            fingerprint=fingerprint,
             prompt=prompt,
             given=question.dump(given),
             key=key,
@@ -231,14 +251,18 @@ def item_by_id(
             else "id: it is about a generated subject, so it takes no --source"
         )
     supplied = _supplied_for(family, found["supplied"], choices or {})
-    series = Series(
-        family, question, difficulty, int(found["seed"]), source=source, supplied=supplied
-    )
+    split = read_split("private" if found["split"] else "public")
+    if split.tag != (found["split"] or ""):
+        raise BadInputError(f"id: it was made with another secret than the one in {SECRET}")
+    series = Series(family, question, difficulty, int(found["seed"]), split, source, supplied)
     draw = series.draw(int(found["index"]))
     if draw is None:
         raise BadInputError(f"id: {question.name} is not asked about subject {found['index']}")
     variant = one_of("variant", found["variant"], question.variants) if found["variant"] else None
-    return draw.item(one_of("tier", found["tier"], question.tiers), variant)
+    tier = one_of("tier", found["tier"], question.tiers)
+    if not draw.takes(tier, variant):
+        raise BadInputError("id: this item turns on something too fine to draw")
+    return draw.item(tier, variant)
 
 
 def _supplied_for(

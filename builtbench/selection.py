@@ -1,14 +1,17 @@
 """The options that tasks and commands share, and the stream of items that they select."""
 
 import logging
+import re
 from collections import Counter, deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from builtbench.drawing.sheet import DRAWING_VERSION
 from builtbench.errors import BadInputError, one_of, whole_number
 from builtbench.families.catalogue import family_names, find_family
 from builtbench.families.question import Family, Option
@@ -16,6 +19,7 @@ from builtbench.grading.grade import GRADING_VERSION
 from builtbench.model.item import Item
 from builtbench.model.terms import (
     DIFFICULTIES,
+    DRAWN_TIERS,
     LEVELS,
     TIERS,
     VARIANTS,
@@ -25,11 +29,16 @@ from builtbench.model.terms import (
     Variant,
 )
 from builtbench.pipeline import Draw, Series, Source, Supplied, one_per_subject
+from builtbench.splits import read_split
 
 T = TypeVar("T")
+Group = Callable[[], list[Item]]
+"""Makes an original and what goes with it. Other shards' groups are never made."""
 
 MAX_ITEMS = 10_000_000
 MAX_SEED = 2**63 - 1
+MAX_SHARDS = 10_000
+_MAX_PASSED_OVER = 500
 
 
 @dataclass(frozen=True)
@@ -40,27 +49,41 @@ class Selection:
     variants: tuple[Variant, ...]
     series: dict[Family[Any], list[Series]]
     source: Source | None = None
+    shard: tuple[int, int] = (1, 1)
+    """The first of how many."""
+
+    @property
+    def tiers(self) -> tuple[Tier, ...]:
+        return (self.tier,)
 
     @property
     def version(self) -> int:
-        """Rises whenever a family, a generator or the grading changes; 1 when none has."""
+        """Rises whenever a family, a generator, the drawings or the grading changes."""
         versions = [v for f in self.series for v in (f.version, f.generator.version)]
+        versions += [DRAWING_VERSION for tier in self.tiers if tier in DRAWN_TIERS]
         return GRADING_VERSION + sum(version - 1 for version in versions)
 
     def items(self) -> Iterator[Item]:
         asked = Counter[tuple[str, str]]()
         with closing(self.groups()) as groups:
-            for group in islice(groups, self.n):
-                asked[group[0].family, group[0].question] += 1
-                yield from group
+            for make in islice(groups, self.shard[0] - 1, self.n, self.shard[1]):
+                if group := make():
+                    asked[group[0].family, group[0].question] += 1
+                    yield from group
         if not asked:
             raise BadInputError("with these options, there is nothing to ask")
-        if not self.source:
+        if not self.source and self.shard[1] == 1 and self.tier not in DRAWN_TIERS:
             self._warn_of_the_unasked(asked)
 
-    def groups(self) -> Generator[list[Item], None, None]:
-        """Each original, with its variants."""
-        yield from map(self.stated, self.draws())
+    def groups(self) -> Generator[Group, None, None]:
+        """Drawings are twins of the text items, so those that cannot be drawn are passed over."""
+        passed_over = 0
+        for draw in self.draws():
+            passed_over = 0 if draw.takes(self.tier) else passed_over + 1
+            if not passed_over:
+                yield partial(self.stated, draw)
+            elif passed_over == _MAX_PASSED_OVER:
+                return
 
     def draws(self, only: Difficulty | None = None) -> Iterator[Draw]:
         """Families, difficulties and questions all take turns, so any prefix is a fair sample."""
@@ -70,8 +93,7 @@ class Selection:
         return in_turn([in_turn(_by_difficulty(series)) for series in families])
 
     def stated(self, draw: Draw) -> list[Item]:
-        supported = draw.series.question.variants
-        return [draw.item(self.tier, v) for v in (None, *self.variants) if not v or v in supported]
+        return [draw.item(self.tier, v) for v in (None, *self.variants) if draw.takes(self.tier, v)]
 
     def _warn_of_the_unasked(self, asked: Counter[tuple[str, str]]) -> None:
         """Once each question of a family has had its turn."""
@@ -89,7 +111,7 @@ class Selection:
         """Asks nothing twice, and says so if that leaves fewer than n items."""
         asked: dict[str, str] = {}
         for draw in draws:
-            item = draw.item(self.tier)
+            item = draw.item(draw.series.question.tiers[0])
             if item.fingerprint not in asked:
                 asked[item.fingerprint] = f"{item.family}.{item.question}"
                 yield draw
@@ -115,6 +137,8 @@ def select(
     source: object = None,
     pack: object = None,
     weather: object = None,
+    split: object = "public",
+    shard: object = None,
     track: Track | None = None,
     every_question: bool = False,
 ) -> Selection:
@@ -124,6 +148,7 @@ def select(
     """
     chosen_seed = whole_number("seed", seed, 0, MAX_SEED)
     chosen_tier = one_of("tier", tier, TIERS)
+    chosen_split, chosen_shard = read_split(split), read_shard(shard)
     levels = some_of("level", level, LEVELS)
     difficulties = some_of("difficulty", difficulty, DIFFICULTIES)
     families = [find_family(name) for name in some_of("family", family, family_names(track))]
@@ -137,14 +162,15 @@ def select(
         for family in families
         if (
             kept := [
-                replace(one, source=own, supplied=supplied.get(family.option))
+                replace(one, split=chosen_split, source=own, supplied=supplied.get(family.option))
                 for one in all_series(family, chosen_seed)
                 if one.question.level in levels
                 and one.difficulty in difficulties
-                and chosen_tier in one.question.tiers
+                and (chosen_tier in one.question.tiers or chosen_tier in DRAWN_TIERS)
                 and (every_question or _is_asked(one, in_a_track=track is not None))
             ]
         )
+        and any(chosen_tier in one.question.tiers for one in kept)
     }
     if not series:
         offered = "; ".join(
@@ -157,7 +183,20 @@ def select(
     questions = [one.question for kept in series.values() for one in kept]
     supported = [v for v in VARIANTS if any(v in question.variants for question in questions)]
     chosen_variants = () if variants in (None, "none") else some_of("variants", variants, supported)
-    return Selection(whole_number("n", n, 1, MAX_ITEMS), chosen_tier, chosen_variants, series, own)
+    size = whole_number("n", n, 1, MAX_ITEMS)
+    return Selection(size, chosen_tier, chosen_variants, series, own, chosen_shard)
+
+
+def read_shard(shard: object) -> tuple[int, int]:
+    if shard is None:
+        return 1, 1
+    found = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", str(shard))
+    if not found or not 1 <= int(found[1]) <= int(found[2]) <= MAX_SHARDS:
+        raise BadInputError(
+            f"shard: {shard!r} is not i/n, such as 1/4, with i from 1 to n and n at most "
+            f"{MAX_SHARDS:,}"
+        )
+    return int(found[1]), int(found[2])
 
 
 def all_series(family: Family[Any], seed: int) -> list[Series]:

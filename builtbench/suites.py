@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, product
 from queue import Empty, Queue
 from threading import Thread
@@ -16,15 +17,16 @@ from typing import Any, Literal, get_args
 
 from builtbench.errors import BadInputError, one_of, whole_number
 from builtbench.families.catalogue import built_in_names
+from builtbench.mix import MIXED_TIERS, companions
 from builtbench.model.item import Item
-from builtbench.model.terms import DIFFICULTIES, LEVELS, TRACKS, Difficulty, Track
+from builtbench.model.terms import DIFFICULTIES, LEVELS, TIERS, TRACKS, Difficulty, Tier, Track
 from builtbench.pipeline import Draw, Series
-from builtbench.selection import MAX_ITEMS, Selection, in_turn, select, some_of
+from builtbench.selection import MAX_ITEMS, Group, Selection, in_turn, select, some_of
 
 SuiteName = Literal["lite", "pilot", "full"]
 
 SUITES: tuple[SuiteName, ...] = get_args(SuiteName)
-SUITES_VERSION = 1
+SUITES_VERSION = 2
 """Part of each suite's task version. Raise it when a family joins, or the choice of items moves."""
 
 _IN_A_CELL = {"lite": 5, "pilot": 20}
@@ -45,30 +47,44 @@ class Suite(Selection):
     name: SuiteName
     tracks: dict[Track, Selection]
     options: dict[str, Any]
+    mix: tuple[Tier, ...] = ()
+    """The tiers of the mix that are kept; none, if every item is in the one `tier`."""
+
+    @property
+    def tiers(self) -> tuple[Tier, ...]:
+        return self.mix or (self.tier,)
 
     @property
     def version(self) -> int:
         return super().version + SUITES_VERSION - 1
 
-    def groups(self) -> Generator[list[Item], None, None]:
+    def stated(self, draw: Draw) -> list[Item]:
+        own = super().stated(draw) if self.tier in self.tiers else []
+        return [*own, *(companions(draw, self.mix, self.variants) if self.mix else ())]
+
+    def groups(self) -> Generator[Group, None, None]:
         if self.name == "full":
             return self._full()
         return self._groups(_stratified(self.tracks, _IN_A_CELL[self.name]))
 
-    def _groups(self, draws: Iterator[Draw]) -> Generator[list[Item], None, None]:
+    def _groups(self, draws: Iterator[Draw]) -> Generator[Group, None, None]:
         kept = {_identity(one) for of in self.series.values() for one in of}
-        return (self.stated(draw) for draw in draws if _identity(draw.series) in kept)
+        return (
+            partial(self.stated, draw)
+            for draw in draws
+            if _identity(draw.series) in kept and draw.takes(self.tier)
+        )
 
-    def _full(self) -> Generator[list[Item], None, None]:
+    def _full(self) -> Generator[Group, None, None]:
         """The tracks keep pace, so that a building is still at hand for each."""
         is_shared = self.n >= _WORTH_A_PROCESS and (os.cpu_count() or 1) > 1
         with closing(_from_another_process(self.options) if is_shared else self.half()) as other:
             yield from in_turn([other if p in _ELSEWHERE else self._part(*p) for p in _PARTS])
 
-    def half(self) -> Generator[list[Item], None, None]:
+    def half(self) -> Generator[Group, None, None]:
         yield from in_turn([self._part(*part) for part in _PARTS if part in _ELSEWHERE])
 
-    def _part(self, difficulty: Difficulty, track: Track) -> Iterator[list[Item]]:
+    def _part(self, difficulty: Difficulty, track: Track) -> Iterator[Group]:
         kept = (one for family, of in self.series.items() if family.track == track for one in of)
         size = (
             _IN_A_TRACK // len(DIFFICULTIES) if any(s.difficulty == difficulty for s in kept) else 0
@@ -83,7 +99,10 @@ def suite(**options: Any) -> Suite:
     supplied = {"climate": {"weather": given.pop("weather", None)}}
     supplied["regulation"] = {"pack": given.pop("pack", None)}
     families = some_of("family", given.pop("family", None), built_in_names())
-    same = {"n": 1, "seed": given.get("seed", 0), "tier": given.get("tier", "text")}
+    tier = given.pop("tier", None) or ("mix" if name == "full" else "text")
+    mix = _mix_in(tier)
+    given["tier"] = "text" if mix else tier
+    same = {"n": 1, "seed": given.get("seed", 0), "split": given.get("split", "public")}
     tracks = {
         track: select(track=track, family=built_in_names(track), **same, **supplied.get(track, {}))
         for track in TRACKS
@@ -103,10 +122,18 @@ def suite(**options: Any) -> Suite:
         tier=kept.tier,
         variants=kept.variants,
         series=series,
+        shard=kept.shard,
         name=name,
         tracks=tracks,
         options=options,
+        mix=mix,
     )
+
+
+def _mix_in(tier: object) -> tuple[Tier, ...]:
+    if isinstance(tier, list | tuple) or "," in str(tier):
+        return some_of("tier", tier, MIXED_TIERS)
+    return MIXED_TIERS if one_of("tier", tier, (*TIERS, "mix")) == "mix" else ()
 
 
 def _identity(series: Series) -> tuple[str, str, str]:
@@ -152,7 +179,7 @@ def _stratified(tracks: dict[Track, Selection], in_a_cell: int) -> Iterator[Draw
             yield draw
 
 
-def _from_another_process(options: dict[str, Any]) -> Generator[list[Item], None, None]:
+def _from_another_process(options: dict[str, Any]) -> Generator[Group, None, None]:
     """A fresh interpreter, because `multiprocessing` would run the caller's script again."""
     command = [sys.executable, "-P", "-m", __name__, json.dumps(options, default=str)]
     lines = Queue[bytes](_LINES_AHEAD)
@@ -168,7 +195,7 @@ def _from_another_process(options: dict[str, Any]) -> Generator[list[Item], None
             for line in iter(lines.get, b""):
                 if line.startswith(b'"'):
                     raise BadInputError(json.loads(line))
-                yield [Item.model_validate_json(part) for part in line.split(b"\t")]
+                yield partial(_items_in, line)
             if process.wait():
                 raise RuntimeError("the process that makes half of the suite failed")
         finally:
@@ -178,10 +205,14 @@ def _from_another_process(options: dict[str, Any]) -> Generator[list[Item], None
                     lines.get(timeout=0.01)
 
 
+def _items_in(line: bytes) -> list[Item]:
+    return [Item.model_validate_json(part) for part in line.split(b"\t") if part.strip()]
+
+
 def _make_half(options: dict[str, Any]) -> Iterator[str]:
     try:
         for group in suite(**options).half():
-            yield "\t".join(item.model_dump_json() for item in group)
+            yield "\t".join(item.model_dump_json() for item in group())
     except BadInputError as error:
         yield json.dumps(str(error))
 

@@ -31,6 +31,8 @@ class Findings:
     difficulty: str
     chance: float
     items: int = 0
+    sheets: int = 0
+    """How many were checked."""
     best_guess: float = 0
     """What the best answerer that never reads the building scored."""
     miss_rates: dict[str, float] = field(default_factory=dict)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from builtbench.audit.across_items import check_guessing, check_shortcuts, check_tolerances
+from builtbench.audit.drawings import check_drawing
 from builtbench.audit.each_item import check_item, check_variant
 from builtbench.audit.findings import Findings
 from builtbench.audit.regeneration import check_regeneration
@@ -11,10 +12,16 @@ from builtbench.model.item import Item
 from builtbench.pipeline import Series
 
 MIN_ITEMS = 2
+_DRAWN_EVERY = 10
 
 
-def audit(series: Series, n: int, advance: Callable[[], None] = lambda: None) -> Findings:
-    """`advance` is called once for each item checked."""
+def audit(
+    series: Series, n: int, advance: Callable[[], None] = lambda: None, *, drawings: bool = False
+) -> Findings:
+    """`advance` is called once for each item checked.
+
+    Every tenth item is drawn. With `drawings`, every item is, and nothing else is checked.
+    """
     question, tier = series.question, series.question.tiers[0]
     is_public = series == Series(series.family, question, series.difficulty, seed=0)
     ready = question.simulation.shipped if question.simulation and is_public else n
@@ -34,6 +41,17 @@ def audit(series: Series, n: int, advance: Callable[[], None] = lambda: None) ->
             findings.fail(3, f"it could not be graded from a log: {error}", item.id)
     if findings.defects:
         return findings  # Every other check grades answers.
+
+    if question.drawing:
+        every = 1 if drawings else _DRAWN_EVERY
+        for turn, place in enumerate(range(0, len(draws), every)):
+            check_drawing(draws[place], items[place - 1], turn, findings)
+            if drawings:
+                advance()
+        if undrawn := sum(not draw.takes("drawing") for draw in draws):
+            findings.exceptions.append(f"{undrawn} of {len(draws)} items are too fine to draw")
+    if drawings:
+        return findings
 
     restated = set()
     for place, (draw, item) in enumerate(zip(draws, items, strict=True)):

@@ -21,7 +21,7 @@ _VALUES_TRIED = 8
 _WALKS = 100
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
-_CANNOT_BE_SOLVED = (
+CANNOT_BE_SOLVED = (
     ArithmeticError,
     LookupError,
     ShapelyError,
@@ -45,17 +45,19 @@ def unshown(question: Question[Any, Any], item: Item, other: Item) -> Iterator[s
         for text in (item.prompt, _THOUSANDS.sub("", item.prompt))
         for number in _NUMBER.findall(text)
     }
-    outcome = _outcome(question, item, given)
-    for place, value in _some_leaves(item):
+    outcome = outcome_of(question, item, given)
+    for place, value in some_leaves(item):
         name, in_full = ".".join(map(str, place)), not _needs_digits(value) or abs(value) in printed
         # A changed `given` need not be a possible building; one that is not tells us nothing.
-        with suppress(*_CANNOT_BE_SOLVED):
-            changed = question.load(_with(item.given, place, _another(value, _at(other, place))))
+        with suppress(*CANNOT_BE_SOLVED):
+            changed = question.load(
+                with_leaf(item.given, place, another(value, value_at(other, place)))
+            )
             task = question.prompt(changed)
             shows = not item.prompt.startswith(task.strip()) or (
                 full_prompt(task, question.fields(changed)) != item.prompt
             )
-            if (shows and in_full) or _outcome(question, item, changed) == outcome:
+            if (shows and in_full) or outcome_of(question, item, changed) == outcome:
                 continue
             if shows:
                 yield f"{name} moves the key, and the prompt does not print it in full ({value})"
@@ -63,7 +65,7 @@ def unshown(question: Question[Any, Any], item: Item, other: Item) -> Iterator[s
                 yield f"{name} moves the key, and the prompt does not change with it"
 
 
-def _outcome(question: Question[Any, Any], item: Item, given: Any) -> Any:
+def outcome_of(question: Question[Any, Any], item: Item, given: Any) -> Any:
     """A design has no one key, so it is the judge's view of the witness that must not move."""
     if question.simulation:
         return question.simulation.inputs(given)  # A stricter test than the key, and needs no run.
@@ -72,7 +74,7 @@ def _outcome(question: Question[Any, Any], item: Item, given: Any) -> Any:
     return [question.judge(given, item.key[f.name]) for f in item.fields if f.type == "design"]
 
 
-def _some_leaves(item: Item) -> Iterable[tuple[Place, Any]]:
+def some_leaves(item: Item) -> Iterable[tuple[Place, Any]]:
     """Chosen by walking down at random, so that a lone value is not lost among many corners."""
     rng, leaves = rng_from(digest("audit", item.id)), {}
     for _ in range(_WALKS):
@@ -86,7 +88,7 @@ def _some_leaves(item: Item) -> Iterable[tuple[Place, Any]]:
     return islice(leaves.items(), _VALUES_TRIED)
 
 
-def _at(item: Item, place: Place) -> Any:
+def value_at(item: Item, place: Place) -> Any:
     try:
         return reduce(getitem, place, item.given)  # type: ignore[arg-type]
     except (LookupError, TypeError):
@@ -98,7 +100,7 @@ def _needs_digits(value: Any) -> bool:
     return isinstance(value, float) or (isinstance(value, int) and abs(value) > 20)
 
 
-def _another(value: Any, donor: Any) -> Any:
+def another(value: Any, donor: Any) -> Any:
     if donor is not None and donor != value:
         return donor
     if isinstance(value, bool):
@@ -106,9 +108,9 @@ def _another(value: Any, donor: Any) -> Any:
     return value + 1 if isinstance(value, int | float) else f"{value}x"
 
 
-def _with(value: Any, place: Place, leaf: Any) -> Any:
+def with_leaf(value: Any, place: Place, leaf: Any) -> Any:
     if not place:
         return leaf
     copy = value.copy()
-    copy[place[0]] = _with(value[place[0]], place[1:], leaf)
+    copy[place[0]] = with_leaf(value[place[0]], place[1:], leaf)
     return copy

@@ -9,12 +9,14 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import TypeAdapter
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.fields import AnyField
 from builtbench.fields.base import Effect
 from builtbench.fields.design import Constraint
 from builtbench.generate.seeds import Generator
 from builtbench.model.terms import (
     DIFFICULTIES,
+    DRAWN_TIERS,
     TIERS,
     VARIANTS,
     Difficulty,
@@ -68,6 +70,31 @@ class Simulation(Generic[G]):
     """How many public items at each difficulty need no run."""
 
 
+@dataclass(frozen=True)
+class Answers:
+    right: Key
+    model: Key
+    """Only the fields that could be read. Each is in its field's form, and may be absurd."""
+    missed: Sequence[str]
+    """The names of the constraints that a design does not meet."""
+
+
+def _any(given: object) -> bool:
+    return True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drawing(Generic[G]):
+    """The same question, with its geometry on sheets and none in its text."""
+
+    prompt: Callable[[G], str]
+    sheets: Callable[[G], Sequence[Sheet]]
+    suits: Callable[[G], bool] = _any
+    """False for an item whose key turns on something finer than a sheet can show."""
+    marked: Callable[[G, Answers], Sheet | None] | None = None
+    """A small sheet that sets a wrong answer beside the right one, for an item of any tier."""
+
+
 def _none(given: object) -> tuple[()]:
     return ()
 
@@ -109,6 +136,8 @@ class Question(Generic[S, G]):
     degenerate: Callable[[G], Iterable[Any]] = _none
     """Designs that must score 0, beyond empty ones and copies of the input."""
     simulation: Simulation[G] | None = None
+    drawing: Drawing[G] | None = None
+    """Without it, the drawing and scan tiers are left out."""
     replaces: str | None = None
     """A question whose form is fixed by an outside contract. Tracks and suites ask this one in its
     place, at this one's difficulties; the family alone does not ask this one."""
@@ -122,7 +151,8 @@ class Question(Generic[S, G]):
 
     @property
     def tiers(self) -> tuple[Tier, ...]:
-        return tuple(tier for tier in TIERS if tier not in self.left_out)
+        undrawn = () if self.drawing else DRAWN_TIERS
+        return tuple(tier for tier in TIERS if tier not in (*self.left_out, *undrawn))
 
     def dump(self, given: G) -> dict[str, Any]:
         dumped: dict[str, Any] = self._adapter.dump_python(given, mode="json")

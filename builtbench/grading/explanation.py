@@ -20,13 +20,15 @@ _VERDICTS: dict[Reason, str] = {
 }
 
 
-def explain(grade: Grade) -> str:
+def explain(grade: Grade, picture_uri: str | None = None) -> str:
     verdict = "Partly right" if 0 < grade.score < 1 else _VERDICTS[grade.reason]
     parts = [f"**{verdict}.** Score {grade.score:.3g}."]
     parts += [
         f"Matches a known wrong method: {wrong.description}." for wrong in grade.wrong_methods
     ]
     parts.append("\n".join(_line(graded) for graded in grade.fields))
+    if picture_uri:
+        parts.append(f"![The answer, drawn]({picture_uri})")
     return "\n\n".join(parts)
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from builtbench.fields import AnyField
 from builtbench.fields.base import UnreadableError
-from builtbench.model.terms import Difficulty, Key, Level, Tier, Track, Variant
+from builtbench.model.terms import Difficulty, Key, Level, Subset, Tier, Track, Variant
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,12 @@ class Item(BaseModel, frozen=True):
     variant: Variant | Literal["original"]
     origin: str
     """Shared by an item in every tier and all its variants."""
+    subset: Subset = "core"
+    """Why a suite's mix holds it, if it is not one of the suite's own text items."""
+    run: int = 1
+    """A repeat is the same item again, and counts as another epoch of it."""
+    split: str = "public"
+    """Or `private-` or `source-`, and the start of the secret's or the file's fingerprint."""
     fingerprint: str
     """A hash of what is asked and what counts as right. Runs are paired on it."""
     prompt: str

@@ -5,7 +5,8 @@ from typing import Any, Literal, get_args
 Track = Literal["site", "building", "climate", "regulation"]
 Level = Literal[1, 2, 3, 4, 5]
 Difficulty = Literal["easy", "medium", "hard", "expert"]
-Tier = Literal["text", "tools", "workspace"]
+Tier = Literal["text", "drawing", "scan", "tools", "workspace"]
+Subset = Literal["core", "drawing", "scan", "tools", "variant", "distractor", "repeat"]
 Variant = Literal["rotate", "mirror", "translate", "rename", "reorder", "units", "distractors"]
 Reason = Literal["correct", "wrong", "unreadable", "refusal", "cut off", "out of budget", "error"]
 
@@ -16,4 +17,5 @@ TRACKS: tuple[Track, ...] = get_args(Track)
 LEVELS: tuple[Level, ...] = get_args(Level)
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 TIERS: tuple[Tier, ...] = get_args(Tier)
+DRAWN_TIERS: tuple[Tier, ...] = ("drawing", "scan")
 VARIANTS: tuple[Variant, ...] = get_args(Variant)

@@ -26,21 +26,25 @@ _SHOWN_PER_RULE = 5
 @click.option("--difficulty", default="all", help="Any of easy, medium, hard, expert.")
 @click.option("--pack", help="neutral, us, india, or a rule pack of your own.")
 @click.option("--weather", help="A built-in climate, or an EPW file.")
+@click.option(
+    "--drawings", is_flag=True, help="Check only the drawings: of every item, not every tenth."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with every defect.")
-def audit_command(n: int, items: int | None, as_json: bool, **options: Any) -> None:
+def audit_command(n: int, items: int | None, drawings: bool, as_json: bool, **options: Any) -> None:
     """Check that items are sound. Exits with 1 on any defect."""
     whole_number("n", n, MIN_ITEMS, _MAX_ITEMS)
     if items is not None:
         whole_number("items", items, MIN_ITEMS, _MAX_ITEMS)
-    selection = select(n=n, every_question=True, **options)
+    selection = select(n=n, every_question=True, tier="drawing" if drawings else "text", **options)
     sizes = [
         (series, max(ceil(items / len(of_family)), MIN_ITEMS) if items else n)
         for of_family in selection.series.values()
         for series in of_family
+        if series.question.drawing or not drawings
     ]
     total = sum(size for _, size in sizes)
     with progress("Auditing", total) as advance:
-        results = [audit(series, size, advance) for series, size in sizes]
+        results = [audit(series, size, advance, drawings=drawings) for series, size in sizes]
     total = sum(findings.items for findings in results)
     defects = sum(len(findings.defects) for findings in results)
 
@@ -49,21 +53,23 @@ def audit_command(n: int, items: int | None, as_json: bool, **options: Any) -> N
         click.echo(json.dumps(report, indent=2))
     else:
         for findings in results:
-            _print(findings)
+            _print(findings, drawings)
         click.echo(f"{defects or 'No'} defects in {total:,} items and their variants.")
     if defects:
         raise SystemExit(1)
 
 
-def _print(findings: Findings) -> None:
+def _print(findings: Findings, drawings: bool) -> None:
     if not findings.items:
         click.echo(f"{findings.family}.{findings.question} at {findings.difficulty}: no items")
         return
     weakest = min(findings.miss_rates.values(), default=0)
+    results = [
+        f"best guess {findings.best_guess:.3f} (chance {findings.chance:g})",
+        f"{len(findings.miss_rates)} wrong methods, the weakest missing in {weakest:.0%}",
+    ] * (not drawings) + [f"{findings.sheets} sheets"] * bool(findings.sheets)
     click.echo(
-        f"{findings.family}.{findings.question} at {findings.difficulty}: "
-        f"best guess {findings.best_guess:.3f} (chance {findings.chance:g}); "
-        f"{len(findings.miss_rates)} wrong methods, the weakest missing in {weakest:.0%}"
+        f"{findings.family}.{findings.question} at {findings.difficulty}: {'; '.join(results)}"
     )
     for exception in findings.exceptions:
         click.echo(f"  Declared exception: {exception}")

@@ -11,14 +11,17 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from builtbench.drawing.render import data_uri, to_png, to_svg
 from builtbench.errors import BadInputError
-from builtbench.exports import export_line
+from builtbench.exports import export_line, save_pictures
 from builtbench.families.catalogue import family_names, find_family
-from builtbench.files import write_lines
+from builtbench.files import write_bytes, write_lines
+from builtbench.model.item import Item
 from builtbench.model.plan import Plan
 from builtbench.model.reading import json_schema
 from builtbench.model.rules.pack import RulePack
 from builtbench.model.site import Site
+from builtbench.pictures import pictures_of, sheets_of
 from builtbench.pipeline import item_by_id
 from builtbench.selection import select
 from builtbench.suites import collect_less_often, suite
@@ -63,10 +66,27 @@ def list_command(as_json: bool) -> None:
 @click.option("--source", type=Path, metavar="FILE", help="The plan or site that it is about.")
 @click.option("--pack", metavar="FILE", help="The rule pack of your own that it was made with.")
 @click.option("--weather", metavar="FILE", help="The weather file that it was made with.")
-def show_command(item_id: str, source: Path | None, **choices: str | None) -> None:
+@click.option(
+    "--pictures",
+    type=Path,
+    metavar="DIR",
+    help="Write its sheets there, with SVG copies.  [default: for a drawing or scan, pictures]",
+)
+def show_command(
+    item_id: str, source: Path | None, pictures: Path | None, **choices: str | None
+) -> None:
     """Print one item's prompt and key. ID is as in a log or an export."""
     item = item_by_id(item_id, source, choices)
+    shown = save_pictures(item, pictures or Path("pictures"))
+    for number, sheet in enumerate(sheets_of(item) if pictures else (), start=1):
+        stem = f"{pictures}/{item.id}.{number}"
+        write_lines(Path(f"{stem}.svg"), [to_svg(sheet)])
+        if len(shown) < number:
+            shown.append(Path(f"{stem}.png"))
+            write_bytes(shown[-1], [to_png(sheet)])
     click.echo(f"{item.id}: {item.track}, L{item.level}, {item.difficulty}\n\n{item.prompt}\n")
+    if shown:
+        click.echo("\n".join(["--- Pictures ---", *map(str, shown), ""]))
     click.echo(f"--- Key ---\n{json.dumps(item.key, indent=2)}")
     for tie in item.ties:
         click.echo(f"--- Equally right ---\n{json.dumps(tie, indent=2)}")
@@ -86,15 +106,33 @@ def schema_command(kind: str) -> None:
 @click.option("--seed", default=0, help="Which items. Two seeds share none.")
 @click.option("--difficulty", default="all", help="Any of easy, medium, hard, expert.")
 @click.option("--level", default="all", help="Any of 1 to 5.")
-@click.option("--tier", default="text", help="text, tools or workspace.")
+@click.option(
+    "--tier",
+    help="text, drawing, scan, tools or workspace; for a suite, also mix or some of its tiers.  "
+    "[default: text; mix for full]",
+)
 @click.option("--variants", default="none", help="Restatements to follow each item, or all.")
 @click.option("--source", metavar="FILE", help="Ask about a plan or site of your own.")
 @click.option("--pack", help="neutral, us, india, or a rule pack of your own.")
 @click.option("--weather", help="A built-in climate, or an EPW file.")
+@click.option("--split", default="public", help="public, or private to use BUILTBENCH_SPLIT_KEY.")
+@click.option("--shard", metavar="I/N", help="Only one of N equal parts, such as 1/4.")
+@click.option(
+    "--pictures/--no-pictures",
+    default=True,
+    help="Draw the sheets, into a folder beside the file, or as data URIs on standard output.",
+)
 @click.option("--keys", is_flag=True, help="Add the inputs and keys, which `grade` needs.")
 @click.option("--out", required=True, type=Path, metavar="FILE", help="Or - for standard output.")
 def export_command(
-    out: Path, keys: bool, name: str | None, n: int | None, source: str | None, **options: Any
+    out: Path,
+    keys: bool,
+    pictures: bool,
+    name: str | None,
+    n: int | None,
+    tier: str | None,
+    source: str | None,
+    **options: Any,
 ) -> None:
     """Write items as JSON Lines."""
     if name is None and options["family"] is None:
@@ -103,16 +141,22 @@ def export_command(
         raise BadInputError("source: a suite asks about generated buildings; give --family")
     collect_less_often()
     selection = (
-        select(n=200 if n is None else n, source=source, **options)
+        select(n=200 if n is None else n, tier=tier or "text", source=source, **options)
         if name is None
-        else suite(name=name, n=n, **options)
+        else suite(name=name, n=n, tier=tier, **options)
     )
 
+    def images(item: Item) -> list[str]:
+        if out == Path("-"):
+            return list(map(data_uri, pictures_of(item)))
+        saved = save_pictures(item, out.parent / f"{out.stem}-pictures")
+        return [path.relative_to(out.parent).as_posix() for path in saved]
+
     def lines() -> Iterator[str]:
-        with progress("Exporting", selection.n) as advance:
+        with progress("Exporting", selection.n // selection.shard[1]) as advance:
             for item in selection.items():
-                yield export_line(item, keys=keys)
-                if item.variant == "original":
+                yield export_line(item, keys=keys, images=images(item) if pictures else ())
+                if item.variant == "original" and item.subset == "core":
                     advance()
 
     if out == Path("-"):

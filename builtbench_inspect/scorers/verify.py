@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 
 @scorer(metrics=[balanced_score(), unanswered()])
 @in_builtbench
-def verify() -> Scorer:
+def verify(pictures: bool = True) -> Scorer:
+    from builtbench.drawing.render import data_uri, to_png
     from builtbench.grading.explanation import answer_line, explain
+    from builtbench.pictures import marked_grade
     from builtbench.verify import verify as grade_reply
     from builtbench_inspect.samples import to_item
 
@@ -29,10 +31,11 @@ def verify() -> Scorer:
             grade = grade_reply(item, await output_file(state), ending)
         else:
             grade = grade_reply(item, state.output.completion, ending, beside_tool_calls(state))
+        sheet = marked_grade(item, grade) if pictures and grade.reason == "wrong" else None
         return Score(
             value=grade.score,
             answer=answer_line(grade),
-            explanation=explain(grade),
+            explanation=explain(grade, data_uri(to_png(sheet)) if sheet else None),
             reason=grade.reason,
             metadata={
                 "reason": grade.reason,

@@ -9,13 +9,15 @@ from inspect_ai import Task
 from inspect_ai.dataset import MemoryDataset
 from inspect_ai.solver import Solver
 
-from builtbench.errors import BadInputError, whole_number
-from builtbench.model.terms import Tier
+from builtbench.errors import BadInputError, one_of, whole_number
+from builtbench.model.terms import DRAWN_TIERS, Tier
 from builtbench.selection import Selection, select
 from builtbench_inspect.samples import to_sample
 from builtbench_inspect.sandbox.budget import TIME_LIMIT_S, TOKEN_LIMIT, WORKING_LIMIT_S
 from builtbench_inspect.sandbox.workspace.choice import default_sandbox
 from builtbench_inspect.scorers.verify import verify
+from builtbench_inspect.solvers.drawings import show_drawings
+from builtbench_inspect.solvers.mixed import by_tier
 from builtbench_inspect.solvers.text import as_text
 from builtbench_inspect.solvers.tools import with_tools
 from builtbench_inspect.solvers.workspace import in_workspace, lay_out_workspace
@@ -24,24 +26,41 @@ ERRORS_ALLOWED = 0.02
 """With a greater share of errors the run ends as failed, and `inspect eval-retry` completes it."""
 
 
-def assemble(name: str, *, max_tool_calls: int, **options: Any) -> Task:
-    return as_task(name, select(**options), name, max_tool_calls)
+def assemble(name: str, *, max_tool_calls: int, pictures: bool, **options: Any) -> Task:
+    return as_task(name, select(**options), name, max_tool_calls, pictures)
 
 
-def as_task(name: str, selection: Selection, toolset: str, max_tool_calls: int) -> Task:
+def as_task(
+    name: str, selection: Selection, toolset: str, max_tool_calls: int, pictures: bool
+) -> Task:
+    pictures = one_of("pictures", str(pictures).lower(), ("true", "false")) == "true"
     whole_number("max_tool_calls", max_tool_calls, 1, 1000)
     tags = _each(family.tags for family in selection.series)
+    supplied = (of[0].supplied for of in selection.series.values())
+    weather = next((one.choice for one in supplied if one and one.option == "weather"), None)
     solvers: dict[Tier, Callable[[], Solver]] = {
         "text": as_text,
-        "tools": partial(with_tools, max_tool_calls, toolset),
+        "drawing": as_text,
+        "scan": as_text,
+        "tools": partial(with_tools, max_tool_calls, toolset, weather),
         "workspace": partial(in_workspace, max_tool_calls),
     }
+    metadata: dict[str, Any] = {
+        "standards": _each(f.standards for f in selection.series),
+        "tags": tags,
+    }
+    if selection.shard[1] > 1:
+        metadata["shard"] = "/".join(map(str, selection.shard))
+    is_drawn = any(tier in DRAWN_TIERS for tier in selection.tiers)
+    setup = show_drawings() if is_drawn else None
     return Task(
         dataset=MemoryDataset([to_sample(item) for item in selection.items()], name=name),
-        setup=lay_out_workspace() if selection.tier == "workspace" else None,
-        solver=solvers[selection.tier](),
+        setup=lay_out_workspace() if selection.tier == "workspace" else setup,
+        solver=solvers[selection.tier]()
+        if selection.tiers == (selection.tier,)
+        else by_tier(max_tool_calls, weather),
         sandbox=default_sandbox() if selection.tier == "workspace" else None,
-        scorer=verify(),
+        scorer=verify(pictures),
         token_limit=TOKEN_LIMIT,
         working_limit=WORKING_LIMIT_S,
         time_limit=TIME_LIMIT_S,
@@ -50,7 +69,7 @@ def as_task(name: str, selection: Selection, toolset: str, max_tool_calls: int) 
         fail_on_error=ERRORS_ALLOWED,
         version=selection.version,
         tags=tags,
-        metadata={"standards": _each(f.standards for f in selection.series), "tags": tags},
+        metadata=metadata,
     )
 
 

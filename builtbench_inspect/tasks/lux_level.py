@@ -23,6 +23,9 @@ def lux_level(
     level: Level | list[Level] | Literal["all"] = "all",
     tier: Tier = "tools",
     variants: Variant | list[Variant] | Literal["all", "none"] = "none",
+    split: Literal["public", "private"] = "public",
+    shard: str | None = None,
+    pictures: bool = True,
     max_tool_calls: int = MAX_TOOL_CALLS,
     **unknown: Any,
 ) -> Task:
@@ -35,6 +38,9 @@ def lux_level(
         level: 3 (easy to hard), 4 (expert) or both.
         tier: `text`, `tools` for a calculator, or `workspace` for a shell and a script.
         variants: Restatements that follow each original: reorder, units, distractors.
+        split: `private` makes items from the secret in BUILTBENCH_SPLIT_KEY.
+        shard: Only one of so many equal parts, such as 1/4.
+        pictures: Whether the explanation of a wrong spatial answer has a picture.
         max_tool_calls: The budget of calls for each item.
         **unknown: Refused.
     """
@@ -50,5 +56,8 @@ def lux_level(
         level=level,
         tier=tier,
         variants=variants,
+        split=split,
+        shard=shard,
+        pictures=pictures,
         max_tool_calls=max_tool_calls,
     )

@@ -22,10 +22,13 @@ def _suite_task(name: str) -> Callable[..., Task]:
         family: str | list[str] = "all",
         level: Level | list[Level] | Literal["all"] = "all",
         difficulty: Difficulty | list[Difficulty] | Literal["all"] = "all",
-        tier: Tier = "text",
+        tier: Tier | list[Tier] | Literal["mix"] = "mix" if name == "full" else "text",
         variants: Variant | list[Variant] | Literal["all", "none"] = "none",
         pack: str | None = None,
         weather: str | None = None,
+        split: Literal["public", "private"] = "public",
+        shard: str | None = None,
+        pictures: bool = True,
         max_tool_calls: int = MAX_TOOL_CALLS,
         **unknown: Any,
     ) -> Task:
@@ -37,10 +40,13 @@ def _suite_task(name: str) -> Callable[..., Task]:
             family: Only the suite's items of these families.
             level: Only its items of these levels.
             difficulty: Only its items of these difficulties.
-            tier: `text`, `tools` for each track's own tools, or `workspace` for a shell.
+            tier: One tier for every item, `mix`, or a list of the mix's tiers to keep.
             variants: Restatements that follow each original, such as rotate or rename.
             pack: For regulation: neutral (the default), us, india, or a rule pack of your own.
             weather: For climate: a built-in climate or an EPW file, in place of a mix of climates.
+            split: `private` makes items from the secret in BUILTBENCH_SPLIT_KEY.
+            shard: Only one of so many equal parts, such as 1/4.
+            pictures: Whether the explanation of a wrong spatial answer has a picture.
             max_tool_calls: The budget of calls for each item.
             **unknown: Refused.
         """
@@ -58,10 +64,12 @@ def _suite_task(name: str) -> Callable[..., Task]:
             difficulty=difficulty,
             tier=tier,
             variants=variants,
+            split=split,
+            shard=shard,
             pack=pack,
             weather=weather,
         )
-        return as_task(name, chosen, BY_TRACK, max_tool_calls)
+        return as_task(name, chosen, BY_TRACK, max_tool_calls, pictures)
 
     suite_task.__name__ = suite_task.__qualname__ = name
     return task(in_builtbench(suite_task))

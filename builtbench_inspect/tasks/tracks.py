@@ -30,6 +30,9 @@ def _track_task(track: Track) -> Callable[..., Task]:
         source: str | None = None,
         pack: str | None = None,
         weather: str | None = None,
+        split: Literal["public", "private"] = "public",
+        shard: str | None = None,
+        pictures: bool = True,
         max_tool_calls: int = MAX_TOOL_CALLS,
         **unknown: Any,
     ) -> Task:
@@ -41,11 +44,14 @@ def _track_task(track: Track) -> Callable[..., Task]:
             family: One or more of the track's families.
             level: One or more of 1 to 5.
             difficulty: One or more of easy, medium, hard and expert.
-            tier: `text`, `tools` for a calculator and geometry, or `workspace` for a shell.
+            tier: `text`, `drawing`, `scan`, `tools`, or `workspace` for a shell.
             variants: Restatements that follow each original, such as rotate or rename.
             source: A PlanJSON or SiteJSON file to ask about, in place of generated ones.
             pack: For regulation: neutral (the default), us, india, or a rule pack of your own.
             weather: For climate: a built-in climate or an EPW file, in place of a mix of climates.
+            split: `private` makes items from the secret in BUILTBENCH_SPLIT_KEY.
+            shard: Only one of so many equal parts, such as 1/4.
+            pictures: Whether the explanation of a wrong spatial answer has a picture.
             max_tool_calls: The budget of calls for each item.
             **unknown: Refused.
         """
@@ -62,6 +68,9 @@ def _track_task(track: Track) -> Callable[..., Task]:
             difficulty=difficulty,
             tier=tier,
             variants=variants,
+            split=split,
+            shard=shard,
+            pictures=pictures,
             source=source,
             pack=pack,
             weather=weather,

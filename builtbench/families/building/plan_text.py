@@ -1,10 +1,13 @@
 """A plan as a prompt shows it, and what the `given` of every question about a plan holds."""
 
 from collections.abc import Collection, Iterator
+from itertools import pairwise, starmap
+from math import dist
 from pathlib import Path
 from random import Random
 from typing import Any, Literal, TypeVar
 
+from builtbench.drawing.dimensions import figure
 from builtbench.families.prompts import template
 from builtbench.model.plan import Plan
 from builtbench.model.plan_checks import plan_faults
@@ -46,16 +49,23 @@ class PlanGiven(Record, frozen=True):
 G = TypeVar("G", bound=PlanGiven)
 
 
-def plan_text(given: PlanGiven, *parts: Part, storeys: Collection[str] | None = None) -> str:
-    """The section of a prompt that states the building: all its storeys, or those named."""
+def plan_text(
+    given: PlanGiven, *parts: Part, storeys: Collection[str] | None = None, drawn: bool = False
+) -> str:
+    """The section of a prompt that states the building: all its storeys, or those named.
+
+    Where it is `drawn`, this is only the schedules, and `sheets_showing` gives the rest.
+    """
     plan, index = given.plan, index_of(given.plan)
     shown = [storey for storey in index.storeys.values() if not storeys or storey.id in storeys]
     spaces = {space.id for storey in shown for space in index.on_storey[storey.id]}
-    return template(Path(__file__).with_name("plan.md.jinja")).render(
+    return template(Path(__file__).with_name(f"plan{'_drawn' * drawn}.md.jinja")).render(
         plan=plan,
         parts=set(parts),
         storeys=shown,
         on_storey=index.on_storey,
+        spaces=[space for space in plan.spaces if space.id in spaces],
+        length=lambda path: figure(sum(starmap(dist, pairwise(path))), plan.units),
         doors=[door for door in plan.doors if spaces.intersection(door.between)],
         openings=[gap for gap in plan.openings if spaces.intersection(gap.between)],
         stairs=[stair for stair in plan.stairs if spaces.intersection(stair.between)],

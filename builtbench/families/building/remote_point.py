@@ -1,16 +1,26 @@
 """The point that is farthest from an exit: in a building, and in a space with two ways out."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from math import dist
 from pathlib import Path
 from random import Random
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.remoteness import MAX_CORNERS, Peak, farthest_corner, most_remote
 from builtbench.engines.topology import exit_storeys, joins
 from builtbench.families.building.plan_text import unbuildable, with_finishes
-from builtbench.families.building.walks import CLEAR_BY, Walk, escape_of, lone_storey, walk_text
+from builtbench.families.building.route_pictures import route_picture
+from builtbench.families.building.walks import (
+    CLEAR_BY,
+    Walk,
+    escape_of,
+    lone_storey,
+    walk_sheets,
+    walk_text,
+)
 from builtbench.families.prompts import template
-from builtbench.families.question import Question, Threshold, WrongMethod
+from builtbench.families.question import Answers, Drawing, Question, Threshold, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields import AnyField
 from builtbench.fields.measures import Number, Point
@@ -146,10 +156,24 @@ def _from_the_middle(given: Search) -> Key | None:
     return _key(given, Peak(route.length_m, space, route.points[0], False)) if route else None
 
 
-def _prompt(given: Search) -> str:
+def _prompt(given: Search, drawn: bool = False) -> str:
     return template(Path(__file__).with_name("remote_point.md.jinja")).render(
-        building=walk_text(given), given=given, stranded=_reachable(given) != _searched(given)
+        building=walk_text(given, drawn),
+        given=given,
+        stranded=_reachable(given) != _searched(given),
+        drawn=drawn,
     )
+
+
+def _marked(given: Search, answers: Answers) -> Sheet | None:
+    peak = _peaks(given)[0]
+    if not (route := escape_of(given).route(peak.space, peak.at)):
+        return None
+    answered_m = answers.model.get("distance_m")
+    canvas = route_picture(in_metres(given.plan), peak.space, route, answered_m)
+    if point := answers.model.get("point_m"):
+        canvas.cross(point)
+    return canvas.finish()
 
 
 def _question(
@@ -167,6 +191,11 @@ def _question(
         ask=ask,
         solve=lambda given: _key(given, _peaks(given)[0]),
         prompt=_prompt,
+        drawing=Drawing(
+            prompt=partial(_prompt, drawn=True),
+            sheets=partial(walk_sheets, axes=True),
+            marked=_marked,
+        ),
         fields=_fields,
         faults=unbuildable,
         ties=_ties,

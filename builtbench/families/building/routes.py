@@ -2,27 +2,33 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from math import dist
 from pathlib import Path
 from random import Random
 
 from shapely import Point
 
+from builtbench.drawing.canvas import Canvas
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.network import network_of, run_m, stair_length_m
 from builtbench.engines.routing import Route, Walker
 from builtbench.engines.topology import exit_storeys
+from builtbench.families.building.plan_sheets import point_mark
 from builtbench.families.building.plan_text import unbuildable, with_finishes
+from builtbench.families.building.route_pictures import draw_passing, route_picture
 from builtbench.families.building.walks import (
     CLEAR_BY,
     Walk,
     Wheelchair,
     escape_of,
     lone_storey,
+    walk_sheets,
     walk_text,
     walker_of,
 )
 from builtbench.families.prompts import template
-from builtbench.families.question import Question, Threshold, WrongMethod
+from builtbench.families.question import Answers, Drawing, Question, Threshold, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields import AnyField, names
 from builtbench.fields.measures import Number
@@ -248,6 +254,27 @@ def _unhindered(given: Journey) -> Key:
     return _key(given, _route(given, Walker(storey=given.storey)))
 
 
+def _prompt(given: Journey, drawn: bool = False) -> str:
+    return template(Path(__file__).with_name("routes.md.jinja")).render(
+        building=walk_text(given, drawn), given=given, drawn=drawn
+    )
+
+
+def _sheets(given: Journey) -> list[Sheet]:
+    def marks(canvas: Canvas, storey: str) -> None:
+        if index_of(given.plan).spaces[given.space].storey == storey:
+            point_mark(canvas, "Start", given.start)
+
+    return walk_sheets(given, marks=marks)
+
+
+def _marked(given: Journey, answers: Answers) -> Sheet:
+    plan = in_metres(given.plan)
+    canvas = route_picture(plan, given.space, _best(given), answers.model.get("length_m"))
+    draw_passing(canvas, plan, _start_m(given), answers.model.get("spaces", ()))
+    return canvas.finish()
+
+
 def _method(
     name: str, description: str, solve: Callable[[Journey], Key | None]
 ) -> WrongMethod[Journey]:
@@ -270,9 +297,8 @@ def _question(
         given_type=Journey,
         ask=ask,
         solve=lambda given: _key(given, _best(given)),
-        prompt=lambda given: template(Path(__file__).with_name("routes.md.jinja")).render(
-            building=walk_text(given), given=given
-        ),
+        prompt=_prompt,
+        drawing=Drawing(prompt=partial(_prompt, drawn=True), sheets=_sheets, marked=_marked),
         fields=_fields,
         faults=_faults,
         thresholds=_thresholds,

@@ -1,9 +1,13 @@
 """What the questions about walking share: who walks, and how that is told."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.routing import Escape, Walker, escape
 from builtbench.engines.topology import exit_storeys
+from builtbench.families.building.plan_sheets import sheets_showing
 from builtbench.families.building.plan_text import Part, PlanGiven, plan_text
 from builtbench.families.prompts import template
 from builtbench.model.plan import Plan
@@ -49,21 +53,30 @@ def lone_storey(plan: Plan, storey: str) -> str | None:
     return storey if len(plan.storeys) > 1 and storey in exit_storeys(plan) else None
 
 
-def walk_text(given: Walk) -> str:
-    parts: list[Part] = ["outlines", "link_positions"]
+def walk_text(given: Walk, drawn: bool = False) -> str:
+    storeys = given.storey and [given.storey]
+    building = plan_text(given, *_parts(given), storeys=storeys, drawn=drawn)
+    return f"{building}\n{walking_rules(given, drawn)}"
+
+
+def walk_sheets(given: Walk, **more: Any) -> list[Sheet]:
+    return sheets_showing(given, *_parts(given), storeys=given.storey and [given.storey], **more)
+
+
+def _parts(given: Walk) -> Iterator[Part]:
+    yield from ("outlines", "link_positions")
     if given.plan.stairs or given.plan.ramps:
-        parts.append("levels")
+        yield "levels"
     if given.wheelchair:
-        parts.append("door_widths")
-    rules = walking_rules(given)
-    return f"{plan_text(given, *parts, storeys=given.storey and [given.storey])}\n{rules}"
+        yield "door_widths"
 
 
-def walking_rules(given: Walk) -> str:
+def walking_rules(given: Walk, drawn: bool = False) -> str:
     plan = given.plan
     return template(Path(__file__).with_name("walking.md.jinja")).render(
         slopes=bool(plan.stairs or plan.ramps),
         storey=given.storey,
         lifts=bool(given.wheelchair) if plan.lifts and not given.storey else None,
         closed=given.closed,
+        drawn=drawn,
     )

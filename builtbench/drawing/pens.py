@@ -1,0 +1,50 @@
+"""Line weights, fills and type. A scan is grey, so no meaning may rest on colour alone."""
+
+from builtbench.drawing.sheet import Pen, Style
+
+_INK, _GREY, _PALE = "#1c1c1c", "#6b6b6b", "#b9b9b9"
+_BLUE, _RED, _GREEN, _AMBER = "#1f4e8c", "#c2261c", "#13753a", "#c77700"
+
+PAPER = Pen(fill="#ffffff")
+BACKING = Pen(fill="#ffffff", opacity=0.72)
+"""Behind a label that has to stand on ink, which still shows through."""
+CUT = Pen(fill="#2b2b2b", is_solid=True)
+"""Walls, slabs and whatever else the plane of the drawing passes through."""
+HEAVY = Pen(_INK, 2.6)
+MEDIUM = Pen(_INK, 1.5)
+THIN = Pen(_INK, 1)
+SWING = Pen(_GREY, 1)
+FAINT = Pen(_PALE, 1)
+GRID = Pen("#e2e6ec", 1)
+DASHED = Pen(_GREY, 1.2, dashes="6 4")
+BOUNDARY = Pen(_INK, 2.6, dashes="22 4 4 4")
+CENTRE_LINE = Pen(_GREY, 1, dashes="14 4 2 4")
+DOT = Pen(fill=_INK, is_solid=True)
+DIMENSION = Pen(_BLUE, 1)
+TICK = Pen(_BLUE, 1.8)
+TINT = Pen(fill="#f0efea")
+MASS = Pen(_INK, 1.5, "#d9d9d9")
+PLANTED = Pen(_GREY, 1, "#e4efdc")
+GLASS = Pen(_INK, 1, "#dcebf5")
+SUN = Pen(_AMBER, 1.8)
+EXIT = Pen(fill=_GREEN, is_solid=True)
+
+ASKED = Pen(_RED, 2)
+"""What the question adds to the building: a start, a cut line, a proposal."""
+ASKED_DOT = Pen(fill=_RED, is_solid=True)
+ASKED_AREA = Pen(_RED, 2, _RED, opacity=0.1)
+
+RIGHT = Pen(_GREEN, 3)
+RIGHT_AREA = Pen(_GREEN, 2, _GREEN, opacity=0.22)
+RIGHT_DOT = Pen(fill=_GREEN, is_solid=True)
+MODEL = Pen(_RED, 2.5, dashes="7 4")
+"""The answer that was given, where it is wrong."""
+MODEL_AREA = Pen(_RED, 2, _RED, "7 4", opacity=0.16)
+
+TITLE = Style(22, _INK, bold=True)
+NAME = Style(16, _INK, bold=True)
+TEXT = Style(14, _INK)
+NOTE = Style(15, "#444444")
+FIGURE = Style(14, _BLUE)
+EXIT_NAME = Style(14, _GREEN, bold=True)
+ASKED_NAME = Style(17, _RED, bold=True)
