@@ -40,11 +40,13 @@ class Canvas:
         window: Polygon | None = None,
         to_scale: bool = True,
         small: bool = False,
+        spare_px: int = 0,
     ) -> None:
         """Fits `bounds` (least x, least y, greatest x, greatest y) to the sheet, inside a margin.
 
         `units` labels the scale bar; with None there is none. Whatever is drawn outside `window`
         is hidden. A `small` sheet is for the explanation of a grade, and is shown to no model.
+        `spare_px` of the greatest width are left unused, for what the caller adds at the side.
         """
         long_px = _SMALL_LONG_SIDE_PX if small else LONG_SIDE_PX
         margin_px = min(margin_px, 18) if small else margin_px
@@ -53,7 +55,8 @@ class Canvas:
         def fit(width: float, block_px: float) -> float:
             return min((width - 2 * margin_px) / across, (long_px - block_px - 2 * margin_px) / up)
 
-        self.width_px = round(max(across * fit(long_px, 90) + 2 * margin_px, long_px * 0.68))
+        widest_px, least_px = long_px - spare_px, long_px * 0.68 - spare_px / 2
+        self.width_px = round(max(across * fit(widest_px, 90) + 2 * margin_px, least_px))
         self._block = TitleBlock(title, notes, units, north_deg, self.width_px, small)
         self.px_per_unit = fit(self.width_px, self._block.height_px)
         self.height_px = round(up * self.px_per_unit + 2 * margin_px)

@@ -101,11 +101,13 @@ def running(
     around: Iterable[XY] | None = None,
     datum: XY = (0, 0),
     offset_px: float = 30,
+    witnessed: bool = False,
 ) -> None:
     """Running dimensions from `datum` to each point, along `axis` and across it.
 
     They stand on the four sides of the box that holds `around`, each on the side nearest its point.
     The margin must be `offset_px + RUNNING_PX` or more. Only one set fits on a sheet.
+    If `witnessed`, a dotted line ties each figure to its points.
     """
     origin, wanted = complex(*datum), [complex(*at) for at in points]
     box = wanted if around is None else [complex(*at) for at in around]
@@ -127,6 +129,11 @@ def running(
             gaps = {s: min(abs(at.imag - edges[s]) for at in station) for s in sides}
             side = min(sides, key=lambda s: (len(sides[s]) >= most, round(gaps[s] / same)))
             sides[side].append(station[len(station) // 2].real)
+            if witnessed:
+                far = max(station, key=lambda at: abs(at.imag - edges[side]))
+                near = complex(far.real, edges[side] + side * offset_px / canvas.px_per_unit)
+                ends = (origin + way * at for at in (far, near))
+                canvas.overlay((canvas.px((at.real, at.imag)) for at in ends), pens.WITNESS)
         for side, values in sides.items():
             zero = origin + way * 1j * edges[side]
             span = min(along), max(along)
