@@ -83,7 +83,7 @@ def test_options_may_be_lists_or_have_commas():
     ("options", "message"),
     [
         ({"difficulty": "tough"}, "easy, medium, hard, expert"),
-        ({"tier": "hologram"}, "text, tools"),
+        ({"tier": "hologram"}, "text, drawing, scan, tools"),
         ({"family": "lux"}, "lux_level"),
         ({"variants": "rotate", "family": "lux_level"}, "reorder, units, distractors"),
         ({"level": 3, "difficulty": "expert", "family": "lux_level"}, "is level 4, at expert"),

@@ -77,7 +77,7 @@ def level(canvas: Canvas, at: XY, text: str, style: Style = pens.FIGURE) -> None
 
 
 def signed(level: float, units: str | None) -> str:
-    return f"{'+' if level > 0 else ''}{figure(level, units)}"
+    return f"{'+' if level > 0 else '' if level else '±'}{figure(level, units)}"
 
 
 def main_axis(edges: Iterable[tuple[XY, XY]]) -> complex:

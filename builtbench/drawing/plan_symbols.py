@@ -87,9 +87,9 @@ def window(canvas: Canvas, plan: Plan, window: Window) -> None:
     canvas.line(ends, pens.THIN)
 
 
-def stair(canvas: Canvas, stair: Stair, *, faint: bool = False) -> None:
-    """Every riser, and an arrow that points up."""
-    pen = pens.FAINT if faint else pens.THIN
+def stair(canvas: Canvas, stair: Stair, *, from_above: bool = False) -> None:
+    """Every riser, and an arrow that points up. From the storey above it is faint, with a ring."""
+    pen = pens.FAINT if from_above else pens.THIN
     for flight in stair.flights:
         start, end = complex(*flight.start), complex(*flight.end)
         if start == end:
@@ -99,7 +99,9 @@ def stair(canvas: Canvas, stair: Stair, *, faint: bool = False) -> None:
         for riser in range(1, flight.risers - 1):
             at = start + (end - start) * riser / (flight.risers - 1)
             canvas.line([xy(at - across), xy(at + across)], pen)
-    if not faint:
+    if from_above:
+        canvas.circle(stair.flights[-1].end, 5, pens.THIN)
+    else:
         _walking_line(canvas, [at for one in stair.flights for at in (one.start, one.end)])
 
 

@@ -19,8 +19,10 @@ from builtbench.model.plan_index import index_of
 from builtbench.model.records import OUTSIDE, XY, remembered
 from builtbench.model.units import METRES_IN
 
-Marks = Callable[[Canvas, str], None]
-"""Draws what a question adds to a storey, whose id it is given."""
+Marks = Callable[[Canvas, str | None], None]
+"""Draws what a question adds to a storey, whose id it is given, or to the roof plan."""
+Dimensioned = Callable[[str | None], Sequence[XY]]
+"""Likewise, the further points that the running dimensions must fix."""
 
 _WIDEST_M = 48
 """On one sheet. That is about 24 pixels to the metre, at which a door's name fits its opening."""
@@ -35,8 +37,10 @@ _CRAMPED_PX2 = 90 * 90
 class Lettering:
     """What is written on a plan, beside each space's id and use."""
 
-    dimensions: bool = True
-    """Of every wall face. Without it, only the overall size."""
+    outer: bool = True
+    """Running dimensions to the outer faces. Without them, only the overall size."""
+    inner: bool = True
+    """And to the faces of every space."""
     links: bool = True
     """The ids of doors, openings, stairs, ramps and lifts."""
     windows: bool = True
@@ -46,8 +50,12 @@ class Lettering:
     """For a question that is answered in coordinates."""
 
 
-def _no_marks(canvas: Canvas, storey_id: str) -> None:
+def no_marks(canvas: Canvas, storey_id: str | None) -> None:
     return None
+
+
+def no_points(storey_id: str | None) -> Sequence[XY]:
+    return ()
 
 
 def plan_sheets(
@@ -55,15 +63,14 @@ def plan_sheets(
     lettering: Lettering = Lettering(),
     *,
     storeys: Collection[str] | None = None,
-    marks: Marks = _no_marks,
+    marks: Marks = no_marks,
     beyond: Sequence[XY] = (),
     notes: Sequence[str] = (),
-    dimensioned: Callable[[str], Sequence[XY]] = lambda storey_id: (),
+    dimensioned: Dimensioned = no_points,
 ) -> list[Sheet]:
     """From the lowest storey up, all to one scale and in one position.
 
-    `beyond` are points outside the building that must be in view. `dimensioned` gives the further
-    points of a storey that the running dimensions must fix.
+    `beyond` are points outside the building that must be in view.
     """
     index, axis = index_of(plan), axis_of(plan)
     shown = [s for s, spaces in index.on_storey.items() if spaces and (not storeys or s in storeys)]
@@ -87,7 +94,7 @@ def plan_sheets(
                 part.bounds,
                 plan.units,
                 margin_px=_CLEAR_PX
-                + (RUNNING_PX + 18 if lettering.dimensions else 36)
+                + (RUNNING_PX + 18 if lettering.outer else 36)
                 + AXES_PX * lettering.axes,
                 north_deg=plan.north_deg,
                 notes=[*_notes(plan, lettering), *notes],
@@ -127,11 +134,9 @@ def draw_storey(canvas: Canvas, plan: Plan, storey_id: str) -> None:
     for door in plan.doors:
         if here.intersection(door.between):
             plan_symbols.door(canvas, plan, door)
-    feet = {stair.between[0] for stair in plan.stairs}
-    for stair in plan.stairs:
-        foot, head = stair.between
-        if foot in here or (head in here and head not in feet):
-            plan_symbols.stair(canvas, stair, faint=foot not in here)
+    for stair in sorted(plan.stairs, key=lambda stair: stair.between[0] in here):
+        if here.intersection(stair.between):
+            plan_symbols.stair(canvas, stair, from_above=stair.between[0] not in here)
     for ramp in plan.ramps:
         if ramp.between[0] in here:
             plan_symbols.ramp(canvas, ramp)
@@ -156,9 +161,11 @@ def datum_of(plan: Plan) -> XY:
 
 def _notes(plan: Plan, lettering: Lettering) -> Iterator[str]:
     yield units_note(plan.units)
-    if lettering.dimensions:
+    if lettering.outer:
         datum = "x = 0 and y = 0" if axis_of(plan) == 1 else "one corner, along the walls"
-        yield f"Running dimensions are to the faces of walls, from {datum}. Room sizes are clear."
+        yield f"Running dimensions are to the faces of walls, from {datum}."
+    if lettering.inner:
+        yield "The sizes of rooms are clear, between the faces of their walls."
 
 
 def _name(canvas: Canvas, plan: Plan, storey_id: str, lettering: Lettering) -> None:
@@ -199,9 +206,12 @@ def _name(canvas: Canvas, plan: Plan, storey_id: str, lettering: Lettering) -> N
         for name, space_id, foot in feet:
             if space_id in here:
                 canvas.label(f"{name} UP", foot)
+        for stair in plan.stairs:
+            if stair.between[1] in here and stair.between[0] not in here:
+                canvas.label(f"{stair.id} DN", stair.flights[-1].end)
     if lettering.windows:
         for window in plan.windows:
-            if (wall := index.walls[window.wall]).storey == storey_id:
+            if (wall := index.walls[window.wall]).storey == storey_id and window.space:
                 half = plan_symbols.direction(wall) * max(window.width / 2, 22 / canvas.px_per_unit)
                 at, room = complex(*window.at), window.space and index.polygon(window.space)
                 is_left = room and room.distance(
@@ -228,7 +238,7 @@ def _tags(plan: Plan, space: Space, lettering: Lettering) -> Iterator[list[Line]
         needed.append(
             (f"FFL {signed(index_of(plan).floor_level(space.id), plan.units)}", pens.TEXT)
         )
-    if lettering.dimensions and (sides := _rectangle(space, axis_of(plan))):
+    if lettering.inner and (sides := _rectangle(space, axis_of(plan))):
         yield [*needed, (" × ".join(figure(side, plan.units) for side in sides), pens.FIGURE)]
         if not _is_square(space.outline[0], space.outline[1], axis_of(plan)):
             return  # No running dimension gives its size.
@@ -249,11 +259,11 @@ def _measure(
         dimensions.axes(canvas)
     if canvas.window is not None:
         canvas.overlay(map(canvas.px, view), pens.CENTRE_LINE, closed=True)
-    elif not lettering.dimensions:
+    elif not lettering.outer:
         low, right, _, left = square_box(_corners(plan, storey_id), axis).exterior.coords[:4]
         dimensions.dimension(canvas, low, right, -_CLEAR_PX - 8)
         dimensions.dimension(canvas, low, left, _CLEAR_PX + 8)
-    if not lettering.dimensions:
+    if not lettering.outer:
         return
     outer = [ring for ring in (storey.outline, *storey.courtyards) if ring]
     fixed = [*more, *(at for ring in outer for at in ring)]
@@ -261,7 +271,7 @@ def _measure(
         for start, end in _edges(ring):
             if not _is_square(start, end, axis):
                 canvas.along(figure(dist(start, end), plan.units), start, end)
-    for space in index.on_storey[storey_id]:
+    for space in index.on_storey[storey_id] if lettering.inner else ():
         is_rectangle = _rectangle(space, axis) is not None
         for ring in (space.outline, *space.holes):
             inward = 1 if shapely.LinearRing(ring).is_ccw == (ring is space.outline) else -1

@@ -19,6 +19,8 @@ from builtbench.drawing.sheet import Label, Pen, Shape, Sheet, Style
 _FINER = 3
 """Text is set this many times too large and reduced, so that hinting does not change its width."""
 _MOST_DASHES = 2000
+_NO_NIB = aggdraw.Pen("white", 0, 0)
+"""Without a pen, a fill is widened by half a pixel."""
 
 
 def painted(sheet: Sheet) -> Image.Image:
@@ -35,13 +37,15 @@ def painted(sheet: Sheet) -> Image.Image:
 def _paint(draw: aggdraw.Draw, shape: Shape) -> None:
     pen, parts = shape.pen, [part for part in shape.parts if len(part) > 1]
     if pen.fill and parts:
-        # One outline through every ring and back. A hole runs the other way round.
-        rings = [
-            part if (_area(part) > 0) == (place == 0) else part[::-1]
-            for place, part in enumerate(parts)
-        ]
-        path = [at for ring in rings for at in (*ring, ring[0], rings[0][0])]
-        draw.polygon(_flat(path), None, _brush(pen))
+        path = aggdraw.Path()
+        for place, ring in enumerate(parts):
+            # A hole has to run the other way round.
+            first, *rest = ring if (_area(ring) > 0) == (place == 0) else ring[::-1]
+            path.moveto(first.real, first.imag)
+            for at in rest:
+                path.lineto(at.real, at.imag)
+            path.close()
+        draw.path(path, _NO_NIB, _brush(pen))
     if pen.stroke:
         for part in parts:
             line = (*part, part[0]) if shape.closed else part

@@ -6,17 +6,28 @@ from shapely import LineString, Polygon
 from builtbench.drawing import dimensions, pens
 from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.plan_symbols import xy
-from builtbench.drawing.plans import axis_of, datum_of, square_box
+from builtbench.drawing.plans import (
+    Dimensioned,
+    Marks,
+    axis_of,
+    datum_of,
+    no_marks,
+    no_points,
+    square_box,
+)
 from builtbench.drawing.sheet import Sheet
 from builtbench.model.plan import Plan, Roof
 from builtbench.model.records import XY
 
 
-def roof_plan(plan: Plan) -> Sheet:
+def roof_plan(plan: Plan, marks: Marks = no_marks, dimensioned: Dimensioned = no_points) -> Sheet:
     ridges = {roof.id: _ridge(roof) for roof in plan.roofs if roof.ridge}
     points = [at for roof in plan.roofs for at in roof.outline]
     points += [at for ridge in ridges.values() for at in ridge]
-    box = square_box(points, axis_of(plan))
+    points += dimensioned(None)
+    box = square_box(
+        [*points, *(at for space in plan.spaces for at in space.outline)], axis_of(plan)
+    )
     canvas = Canvas(
         "Roof plan",
         box.bounds,
@@ -48,6 +59,7 @@ def roof_plan(plan: Plan) -> Sheet:
         canvas.tag(
             alone if alone.area > own.area / 10 else own, [(roof.id, pens.NAME), (slope, pens.TEXT)]
         )
+    marks(canvas, None)
     dimensions.running(
         canvas, points, axis=axis_of(plan), around=box.exterior.coords, datum=datum_of(plan)
     )

@@ -6,6 +6,7 @@ from math import dist
 from random import Random
 from typing import Literal
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.areas import (
     Face,
     faces,
@@ -17,8 +18,10 @@ from builtbench.engines.areas import (
     window_area,
 )
 from builtbench.engines.land import without
-from builtbench.families.building.measuring import storey_run, task_text
-from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
+from builtbench.families.building.measuring import Task, storey_run
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import PlanGiven, unbuildable, with_finishes
+from builtbench.families.building.section_sheets import with_section
 from builtbench.families.question import Question, Threshold, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.base import Effect
@@ -93,6 +96,22 @@ def _if_pitched(given: PlanGiven, key: Key) -> Key | None:
     return key if any(roof.ridge for roof in given.plan.roofs) else None
 
 
+def _envelope_view(given: PlanGiven) -> View:
+    return View(given, ("levels", "footprints", "roofs"))
+
+
+def _with_a_section(view: View) -> list[Sheet]:
+    index = index_of(view.given.plan)
+    top = max(
+        view.given.plan.spaces,
+        key=lambda s: (index.storeys[s.storey].level, index.polygon(s.id).area),
+    )
+    inside = index.polygon(top.id).point_on_surface()
+    return with_section(view, (inside.x, inside.y))
+
+
+_ENVELOPE = Task("envelope", _envelope_view)
+
 ENVELOPE = Question(
     name="envelope",
     summary="The area of the outer walls, the roofs and the whole envelope",
@@ -101,9 +120,8 @@ ENVELOPE = Question(
     given_type=PlanGiven,
     ask=_ask_envelope,
     solve=_envelope,
-    prompt=lambda given: task_text(
-        "envelope", given, plan_text(given, "levels", "footprints", "roofs")
-    ),
+    prompt=_ENVELOPE.prompt,
+    drawing=_ENVELOPE.drawing(lambda given: _with_a_section(_envelope_view(given))),
     fields=lambda given: tuple(
         Number(name=name, meaning=meaning, unit="m²", relative=0.005)
         for name, meaning in (
@@ -212,20 +230,21 @@ def _over_opaque_wall(given: GlazingGiven) -> Key:
     return {"wall_m2": opaque_m2, "ratio_pct": 100 * key["window_m2"] / opaque_m2}
 
 
-def _glazing_prompt(given: GlazingGiven) -> str:
-    above = index_of(given.plan).storey_above(given.storeys[-1])
-    storeys = [*given.storeys, *([above.id] if above else [])]
-    building = plan_text(
-        given, "north", "levels", "footprints", "window_sizes", "roofs", storeys=storeys
-    )
-    return task_text("window_to_wall", given, building, bearing_deg=_BEARINGS_DEG[given.side])
-
-
 def _mirrored(given: GlazingGiven, rng: Random) -> tuple[GlazingGiven, Effect]:
     """The question follows its walls to the other side."""
     effect, side = Effect(mirrored=True), _MIRRORED.get(given.side, given.side)
     return restate(given, effect).model_copy(update={"side": side}), effect
 
+
+def _glazing_view(given: GlazingGiven) -> View:
+    above = index_of(given.plan).storey_above(given.storeys[-1])
+    storeys = [*given.storeys, *([above.id] if above else [])]
+    return View(given, ("north", "levels", "footprints", "window_sizes", "roofs"), storeys)
+
+
+_GLAZING = Task(
+    "window_to_wall", _glazing_view, lambda given: {"bearing_deg": _BEARINGS_DEG[given.side]}
+)
 
 WINDOW_TO_WALL = Question(
     name="window_to_wall",
@@ -235,7 +254,8 @@ WINDOW_TO_WALL = Question(
     given_type=GlazingGiven,
     ask=_ask_glazing,
     solve=_glazing,
-    prompt=_glazing_prompt,
+    prompt=_GLAZING.prompt,
+    drawing=_GLAZING.drawing(lambda given: _glazing_view(given).sheets()),
     fields=lambda given: (
         Number(name="window_m2", meaning="the window area", unit="m²", relative=0.01, weight=0),
         Number(name="wall_m2", meaning="the wall area", unit="m²", relative=0.01),

@@ -7,8 +7,9 @@ from shapely import Polygon
 
 from builtbench.engines.areas import footprint, gross_area, net_area
 from builtbench.engines.sections import SHAFTS
-from builtbench.families.building.measuring import storey_run, task_text
-from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
+from builtbench.families.building.measuring import Task, storey_run
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import PlanGiven, unbuildable, with_finishes
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
@@ -76,10 +77,11 @@ def _by_boxes(given: RoomsGiven) -> Key | None:
     return wrong if wrong["area_1_m2"] - _areas(given)["area_1_m2"] > 1e-6 else None
 
 
-def _rooms_prompt(given: RoomsGiven) -> str:
-    storeys = [index_of(given.plan).spaces[space].storey for space in given.spaces]
-    return task_text("room_area", given, plan_text(given, "outlines", storeys=storeys))
+def _rooms_view(given: RoomsGiven) -> View:
+    return View(given, ["outlines"], [index_of(given.plan).spaces[s].storey for s in given.spaces])
 
+
+_ROOMS_TASK = Task("room_area", _rooms_view)
 
 ROOM_AREA = Question(
     name="room_area",
@@ -89,7 +91,8 @@ ROOM_AREA = Question(
     given_type=RoomsGiven,
     ask=_ask_rooms,
     solve=_areas,
-    prompt=_rooms_prompt,
+    prompt=_ROOMS_TASK.prompt,
+    drawing=_ROOMS_TASK.drawing(lambda given: _rooms_view(given).sheets()),
     fields=lambda given: tuple(
         Number(name=name, meaning=f"the floor area of {space}", unit="m²", relative=0.01)
         for name, space in zip(_names(given), given.spaces, strict=True)
@@ -142,6 +145,12 @@ def _filled_in(given: StoreysGiven, area_m2: Callable[[Polygon], float]) -> Key 
     return {"gross_m2": gross_m2} if gross_m2 - _gross_m2(given) > 1e-6 else None
 
 
+def _storeys_view(given: StoreysGiven) -> View:
+    return View(given, ("footprints", "outlines"), given.storeys)
+
+
+_STOREYS_TASK = Task("net_gross", _storeys_view)
+
 NET_GROSS = Question(
     name="net_gross",
     summary="The net and gross floor areas of one or more storeys",
@@ -150,9 +159,8 @@ NET_GROSS = Question(
     given_type=StoreysGiven,
     ask=_ask_storeys,
     solve=lambda given: {"net_m2": _net_m2(given, given.left_out), "gross_m2": _gross_m2(given)},
-    prompt=lambda given: task_text(
-        "net_gross", given, plan_text(given, "footprints", "outlines", storeys=given.storeys)
-    ),
+    prompt=_STOREYS_TASK.prompt,
+    drawing=_STOREYS_TASK.drawing(lambda given: _storeys_view(given).sheets()),
     fields=lambda given: tuple(
         Number(name=f"{kind}_m2", meaning=f"the {kind} area", unit="m²", relative=0.005)
         for kind in ("net", "gross")

@@ -7,9 +7,14 @@ from random import Random
 import shapely
 from shapely import Polygon
 
+from builtbench.drawing import dimensions, pens
+from builtbench.drawing.canvas import Canvas
+from builtbench.drawing.plans import axis_of, datum_of, square_box
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.areas import Face, extension, faces, footprint
-from builtbench.families.building.measuring import drawn, drawn_point, labels, task_text
-from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
+from builtbench.families.building.measuring import Task, drawn, drawn_point, labels
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import PlanGiven, unbuildable, with_finishes
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
@@ -145,6 +150,41 @@ def _miscounted(name: str, description: str, counted: Measure) -> WrongMethod[Sc
     )
 
 
+def _sheets(given: SchemesGiven) -> list[Sheet]:
+    plan, storey = given.plan, index_of(given.plan).storeys[given.storey]
+    axis, sheets = axis_of(plan), []
+    for scheme in given.schemes:
+        rings = [ring for ring in (storey.outline, *storey.courtyards, scheme.outline) if ring]
+        points = [at for ring in rings for at in ring]
+        box = square_box(points, axis)
+        canvas = Canvas(
+            f"Scheme {scheme.id}, with storey {storey.id}",
+            box.bounds,
+            plan.units,
+            margin_px=50 + dimensions.RUNNING_PX,
+            north_deg=plan.north_deg,
+            notes=[dimensions.units_note(plan.units), "Running dimensions are to outer faces."],
+        )
+        canvas.geometry(footprint(storey), pens.MASS)
+        canvas.polygon(scheme.outline, pens.ASKED_AREA)
+        canvas.tag(
+            Polygon(scheme.outline).difference(footprint(storey)), [(scheme.id, pens.ASKED_NAME)]
+        )
+        canvas.tag(footprint(storey).difference(Polygon(scheme.outline)), "existing")
+        for ring in rings[::-1]:
+            for start, end in zip(ring, (*ring[1:], ring[0]), strict=True):
+                canvas.along(
+                    dimensions.figure(dist(start, end), plan.units), start, end, optional=True
+                )
+        dimensions.running(canvas, points, axis=axis, datum=datum_of(plan))
+        sheets.append(canvas.finish())
+    return sheets
+
+
+_TASK = Task[SchemesGiven](
+    "compare_schemes", lambda given: View(given, ("footprints", "no_plans"), [given.storey])
+)
+
 COMPARE_SCHEMES = Question(
     name="compare_schemes",
     summary="Which extension adds the least envelope for each square metre of floor",
@@ -153,9 +193,8 @@ COMPARE_SCHEMES = Question(
     given_type=SchemesGiven,
     ask=_ask,
     solve=lambda given: _ranked(given)[0],
-    prompt=lambda given: task_text(
-        "compare_schemes", given, plan_text(given, "footprints", storeys=[given.storey])
-    ),
+    prompt=_TASK.prompt,
+    drawing=_TASK.drawing(_sheets),
     fields=lambda given: (
         Element(
             name="scheme",

@@ -81,7 +81,7 @@ class _Door:
 def judge(given: LayoutGiven, design: Any) -> list[Constraint]:
     """Stops after the rooms' names and outlines if they leave nothing sound to measure."""
     given = in_metres(given)
-    outlines, doors = _read(design, [room.id for room in given.rooms])
+    outlines, doors = read_design(design, [room.id for room in given.rooms])
     missing = [room.id for room in given.rooms if room.id not in outlines]
     extra = ["one is not in the brief"] * (len(outlines) + len(missing) > len(given.rooms))
     flawed = [
@@ -121,7 +121,7 @@ def pinched(rooms: Sequence[Polygon], margin_m: float = -_SLACK_M) -> list[bool]
     return [not each for each in sound]
 
 
-def _read(design: Any, ids: list[str]) -> tuple[dict[str, Outline], list[_Door]]:
+def read_design(design: Any, ids: list[str]) -> tuple[dict[str, Outline], list[_Door]]:
     """Ids are matched in any case. The entrance door may be listed, and is then ignored."""
     known = {name.casefold(): name for name in ids}
 
@@ -190,6 +190,11 @@ def _has_doorway(first: Polygon, second: Polygon, at: XY) -> bool:
 
 def _edges(room: Polygon) -> list[tuple[XY, XY]]:
     return [(a, b) for a, b in pairwise(shapely.get_coordinates(room).tolist()) if a != b]
+
+
+def misplaced(doors: Iterable[_Door], rooms: dict[str, Polygon]) -> list[_Door]:
+    drawn = {name: room for name, room in rooms.items() if not room.is_empty}
+    return [door for door in doors if not _is_in_a_wall(door, drawn)]
 
 
 def _is_in_a_wall(door: _Door, rooms: dict[str, Polygon]) -> bool:

@@ -10,9 +10,10 @@ from shapely import Polygon
 
 from builtbench.families.building import layout_brief
 from builtbench.families.building.layout_brief import LayoutGiven, judge
-from builtbench.families.building.layout_drawing import draw_brief
+from builtbench.families.building.layout_sampler import draw_brief
+from builtbench.families.building.layout_sheets import design_picture, footprint_sheets
 from builtbench.families.building.layout_uses import PROGRAMMES
-from builtbench.families.building.measuring import task_text
+from builtbench.families.building.measuring import Task
 from builtbench.families.question import Family, Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.design import Design
@@ -92,6 +93,12 @@ def _no_doors(given: LayoutGiven) -> Key:
     return {"layout": _witness(given) | {"doors": []}}
 
 
+_TASK = Task[LayoutGiven](
+    "layout",
+    None,
+    lambda given: {"programme": PROGRAMMES[given.plan.kind].name, "rules": layout_brief},
+)
+
 LAYOUT = Question(
     name="layout",
     summary="Rooms and doors in a footprint that meet areas, proportions, adjacencies and daylight",
@@ -100,9 +107,8 @@ LAYOUT = Question(
     given_type=LayoutGiven,
     ask=draw_brief,
     solve=lambda given: {"layout": _witness(given)},
-    prompt=lambda given: task_text(
-        "layout", given, "", programme=PROGRAMMES[given.plan.kind].name, rules=layout_brief
-    ),
+    prompt=_TASK.prompt,
+    drawing=_TASK.drawing(footprint_sheets, marked=design_picture),
     fields=lambda given: (Design(name="layout", meaning="your design", form=_FORM),),
     faults=_faults,
     judge=judge,

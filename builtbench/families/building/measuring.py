@@ -1,15 +1,23 @@
 """What the questions that measure a plan share: their own points and lengths, and their text."""
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, Generic, TypeVar
 
+from builtbench.drawing.sheet import Sheet
+from builtbench.families.building.plan_sheets import View
 from builtbench.families.building.plan_text import PlanGiven
 from builtbench.families.prompts import template
+from builtbench.families.question import Drawing
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import XY
 from builtbench.model.units import restated
+
+G = TypeVar("G", bound=PlanGiven)
 
 
 def drawn(plan: Plan, length_m: float) -> float:
@@ -26,11 +34,27 @@ def labels(word: str, count: int, rng: Random) -> list[str]:
     return [f"{word}{number}" for number in rng.sample(range(10, 100), count)]
 
 
-def task_text(name: str, given: PlanGiven, building: str, **values: Any) -> str:
-    """The building's text, then the task in `measuring_prompts/NAME.md.jinja`."""
-    path = Path(__file__).with_name("measuring_prompts") / f"{name}.md.jinja"
-    task = template(path).render(given=given, unit=given.plan.units, **values)
-    return f"{building.strip()}\n\n{task}".lstrip()
+def _nothing_more(given: object) -> Mapping[str, Any]:
+    return {}
+
+
+@dataclass(frozen=True)
+class Task(Generic[G]):
+    """The building, then the task in `measuring_prompts/NAME.md.jinja`."""
+
+    name: str
+    view: Callable[[G], View] | None
+    values: Callable[[G], Mapping[str, Any]] = _nothing_more
+    """For the template."""
+
+    def prompt(self, given: G, drawn: bool = False) -> str:
+        path = Path(__file__).with_name("measuring_prompts") / f"{self.name}.md.jinja"
+        values = self.values(given)
+        task = template(path).render(given=given, unit=given.plan.units, drawn=drawn, **values)
+        return f"{self.view(given).text(drawn).strip()}\n\n{task}" if self.view else task
+
+    def drawing(self, sheets: Callable[[G], Sequence[Sheet]], **more: Any) -> Drawing[G]:
+        return Drawing(prompt=partial(self.prompt, drawn=True), sheets=sheets, **more)
 
 
 def storey_run(plan: Plan, count: int, rng: Random) -> list[str]:

@@ -17,11 +17,12 @@ from builtbench.model.records import Id, Record, Unordered, remembered
 Part = Literal[
     "north", "levels", "footprints", "outlines", "ceilings", "dwellings", "walls",
     "links", "link_positions", "door_widths", "windows", "window_sizes", "stairs", "roofs",
-    "any_units",
+    "any_units", "no_plans",
 ]  # fmt: skip
 """Spaces' ids and uses are always shown. `links` is what each door, opening, stair, ramp and lift
 joins; `link_positions` adds where they are; `stairs` is the stairs and ramps alone, in full.
-`any_units` leaves out the promise that answers are metric."""
+`any_units` leaves out the promise that answers are metric. `no_plans` is for a question that is
+drawn on sheets of its own."""
 
 NO_GEOMETRY: dict[Any, str] = dict.fromkeys(
     ("rotate", "mirror", "translate", "units"), "the prompt holds no coordinates or lengths"
@@ -54,7 +55,7 @@ def plan_text(
 ) -> str:
     """The section of a prompt that states the building: all its storeys, or those named.
 
-    Where it is `drawn`, this is only the schedules, and `sheets_showing` gives the rest.
+    Where it is `drawn`, this is only the schedules, and `View.sheets` gives the rest.
     """
     plan, index = given.plan, index_of(given.plan)
     shown = [storey for storey in index.storeys.values() if not storeys or storey.id in storeys]
@@ -64,6 +65,7 @@ def plan_text(
         parts=set(parts),
         storeys=shown,
         on_storey=index.on_storey,
+        floor_level=lambda space: figure(index.floor_level(space), plan.units),
         spaces=[space for space in plan.spaces if space.id in spaces],
         length=lambda path: figure(sum(starmap(dist, pairwise(path))), plan.units),
         doors=[door for door in plan.doors if spaces.intersection(door.between)],

@@ -2,22 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from builtbench.engines.topology import THICKEST_WALL_M, cut_off, facing_m, joins, ways_out
 from builtbench.families.building import space_terms
+from builtbench.families.building.element_pictures import named_elements
+from builtbench.families.building.plan_sheets import View
 from builtbench.families.building.plan_text import (
     NO_GEOMETRY,
     Part,
     PlanGiven,
-    plan_text,
     unbuildable,
     with_finishes,
 )
 from builtbench.families.prompts import template
-from builtbench.families.question import Family, Question, Threshold, WrongMethod
+from builtbench.families.question import Drawing, Family, Question, Threshold, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
 from builtbench.fields.names import ElementSet
@@ -49,15 +51,30 @@ class Closure(PlanGiven, frozen=True):
     closed: Unordered[Id]
 
 
-def _prompt(ask: str, given: PlanGiven, *parts: Part, storeys: list[str] | None = None) -> str:
-    return template(Path(__file__).with_name("plan_topology.md.jinja")).render(
-        ask=ask,
-        building=plan_text(given, *parts, storeys=storeys),
-        given=given,
-        spaces=index_of(given.plan).spaces,
-        shared_m=_SHARED_M,
-        thickest_m=THICKEST_WALL_M,
+def _shown(ask: str, *parts: Part, one_storey: bool = False) -> dict[str, Any]:
+    """The `prompt` and `drawing` of a question."""
+
+    def view(given: Any) -> View:
+        return View(
+            given, parts, [index_of(given.plan).spaces[given.space].storey] if one_storey else None
+        )
+
+    def prompt(given: PlanGiven, drawn: bool = False) -> str:
+        return template(Path(__file__).with_name("plan_topology.md.jinja")).render(
+            ask=ask,
+            building=view(given).text(drawn),
+            given=given,
+            spaces=index_of(given.plan).spaces,
+            shared_m=_SHARED_M,
+            thickest_m=THICKEST_WALL_M,
+        )
+
+    drawing = Drawing[PlanGiven](
+        prompt=partial(prompt, drawn=True),
+        sheets=lambda given: view(given).sheets(),
+        marked=named_elements,
     )
+    return {"prompt": prompt, "drawing": drawing}
 
 
 def _without_geometry(**declared: Any) -> Question[Plan, Any]:
@@ -230,7 +247,7 @@ def _cut_off_question(name: str, summary: str, ask: Any) -> Question[Plan, Closu
         given_type=Closure,
         ask=ask,
         solve=lambda given: {"spaces": cut_off(given.plan, given.closed)},
-        prompt=lambda given: _prompt("cut_off", given, "links"),
+        **_shown("cut_off", "links"),
         fields=_listing("the spaces that are cut off"),
         wrong_methods=[
             _wrong("one_step", "only the spaces next to the closure are listed", _next_to_closure),
@@ -260,7 +277,7 @@ FAMILY = Family(
             given_type=Tally,
             ask=_ask_tally,
             solve=_tally,
-            prompt=lambda given: _prompt("counts", given, "links", "windows"),
+            **_shown("counts", "links", "windows"),
             fields=_tally_fields,
             wrong_methods=[
                 WrongMethod(
@@ -287,7 +304,7 @@ FAMILY = Family(
             given_type=OfSpace,
             ask=_ask_neighbours,
             solve=lambda given: {"spaces": sorted(_next_door(given))},
-            prompt=lambda given: _prompt("neighbours", given, "links"),
+            **_shown("neighbours", "links"),
             fields=_listing("the spaces that open off it"),
             wrong_methods=[
                 _wrong(
@@ -305,13 +322,7 @@ FAMILY = Family(
             given_type=OfSpace,
             ask=_ask_walls,
             solve=lambda given: {"spaces": sorted(_sharing_a_wall(given) - _joined(given))},
-            prompt=lambda given: _prompt(
-                "walls",
-                given,
-                "outlines",
-                "links",
-                storeys=[index_of(given.plan).spaces[given.space].storey],
-            ),
+            **_shown("walls", "outlines", "links", one_storey=True),
             fields=_listing("the spaces that share a wall with it and are not joined to it"),
             faults=unbuildable,
             thresholds=_shared_lengths,

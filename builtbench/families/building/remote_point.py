@@ -10,14 +10,14 @@ from builtbench.drawing.sheet import Sheet
 from builtbench.engines.remoteness import MAX_CORNERS, Peak, farthest_corner, most_remote
 from builtbench.engines.topology import exit_storeys, joins
 from builtbench.families.building.plan_text import unbuildable, with_finishes
-from builtbench.families.building.route_pictures import route_picture
+from builtbench.families.building.route_pictures import both_lengths, route_picture
 from builtbench.families.building.walks import (
     CLEAR_BY,
     Walk,
     escape_of,
     lone_storey,
-    walk_sheets,
     walk_text,
+    walk_view,
 )
 from builtbench.families.prompts import template
 from builtbench.families.question import Answers, Drawing, Question, Threshold, WrongMethod
@@ -169,8 +169,8 @@ def _marked(given: Search, answers: Answers) -> Sheet | None:
     peak = _peaks(given)[0]
     if not (route := escape_of(given).route(peak.space, peak.at)):
         return None
-    answered_m = answers.model.get("distance_m")
-    canvas = route_picture(in_metres(given.plan), peak.space, route, answered_m)
+    note = both_lengths(route, answers.model.get("distance_m"))
+    canvas = route_picture(in_metres(given.plan), peak.space, route, note)
     if point := answers.model.get("point_m"):
         canvas.cross(point)
     return canvas.finish()
@@ -193,7 +193,7 @@ def _question(
         prompt=_prompt,
         drawing=Drawing(
             prompt=partial(_prompt, drawn=True),
-            sheets=partial(walk_sheets, axes=True),
+            sheets=lambda given: walk_view(given).sheets(axes=True),
             marked=_marked,
         ),
         fields=_fields,

@@ -12,12 +12,16 @@ from builtbench.model.plan_index import index_of
 from builtbench.model.records import OUTSIDE, XY
 
 
-def route_picture(plan: Plan, space: str, route: Route, answered_m: float | None) -> Canvas:
+def both_lengths(route: Route, answered_m: float | None) -> str:
+    length = "" if answered_m is None else f", {answered_m:.4g} m"
+    return f"Green: the right route, {route.length_m:.2f} m. Red: as answered{length}."
+
+
+def route_picture(plan: Plan, space: str, route: Route, note: str) -> Canvas:
     """On the storey where the walk starts. The plan is in metres."""
     index = index_of(plan)
     storey = index.spaces[space].storey
-    notes = [f"Green: the right route, {route.length_m:.2f} m. Red, dashed: as answered"]
-    notes[0] += "." if answered_m is None else f", {answered_m:.4g} m."
+    notes = [note]
     changes = [
         link
         for link in route.links
@@ -28,7 +32,7 @@ def route_picture(plan: Plan, space: str, route: Route, answered_m: float | None
         )
     ]
     if changes:
-        notes.append(f"Beyond {changes[0].id}, the routes are on other storeys.")
+        notes.append(f"Beyond {changes[0].id}, it is on other storeys.")
     canvas = small_plan(plan, storey, f"Storey {storey}", notes)
     canvas.arrow(route.points, pens.RIGHT)
     canvas.circle(route.points[0], 5, pens.RIGHT_DOT)

@@ -16,15 +16,15 @@ from builtbench.engines.routing import Route, Walker
 from builtbench.engines.topology import exit_storeys
 from builtbench.families.building.plan_sheets import point_mark
 from builtbench.families.building.plan_text import unbuildable, with_finishes
-from builtbench.families.building.route_pictures import draw_passing, route_picture
+from builtbench.families.building.route_pictures import both_lengths, draw_passing, route_picture
 from builtbench.families.building.walks import (
     CLEAR_BY,
     Walk,
     Wheelchair,
     escape_of,
     lone_storey,
-    walk_sheets,
     walk_text,
+    walk_view,
     walker_of,
 )
 from builtbench.families.prompts import template
@@ -261,16 +261,18 @@ def _prompt(given: Journey, drawn: bool = False) -> str:
 
 
 def _sheets(given: Journey) -> list[Sheet]:
-    def marks(canvas: Canvas, storey: str) -> None:
+    def marks(canvas: Canvas, storey: str | None) -> None:
         if index_of(given.plan).spaces[given.space].storey == storey:
             point_mark(canvas, "Start", given.start)
 
-    return walk_sheets(given, marks=marks)
+    return walk_view(given).sheets(marks=marks)
 
 
 def _marked(given: Journey, answers: Answers) -> Sheet:
     plan = in_metres(given.plan)
-    canvas = route_picture(plan, given.space, _best(given), answers.model.get("length_m"))
+    canvas = route_picture(
+        plan, given.space, _best(given), both_lengths(_best(given), answers.model.get("length_m"))
+    )
     draw_passing(canvas, plan, _start_m(given), answers.model.get("spaces", ()))
     return canvas.finish()
 

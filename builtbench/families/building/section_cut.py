@@ -7,9 +7,13 @@ from random import Random
 import shapely
 from shapely import LineString, MultiPoint
 
+from builtbench.drawing.sections import cut_line
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.sections import Stretch, cut, section
-from builtbench.families.building.measuring import drawn_point, task_text
-from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
+from builtbench.families.building.element_pictures import named_elements
+from builtbench.families.building.measuring import Task, drawn_point
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import PlanGiven, unbuildable, with_finishes
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
@@ -127,6 +131,21 @@ def _along_an_axis(given: CutGiven) -> Key | None:
     return {"longest_m": _key(_stretches(given))["longest_m"] * share}
 
 
+def _view(given: CutGiven) -> View:
+    return View(given, ["outlines"], [given.storey])
+
+
+def _sheets(given: CutGiven) -> list[Sheet]:
+    return _view(given).sheets(
+        marks=lambda canvas, storey: cut_line(canvas, given.path),
+        dimensioned=lambda storey: given.path,
+        beyond=given.path,
+        notes=["The running dimensions also give the dots at the ends and bends of the cut."],
+    )
+
+
+_TASK = Task("cut_line", _view)
+
 CUT_LINE = Question(
     name="cut_line",
     summary="The spaces that a straight, oblique or cranked section line passes through",
@@ -135,9 +154,8 @@ CUT_LINE = Question(
     given_type=CutGiven,
     ask=_ask,
     solve=lambda given: _key(_stretches(given)),
-    prompt=lambda given: task_text(
-        "cut_line", given, plan_text(given, "outlines", storeys=[given.storey])
-    ),
+    prompt=_TASK.prompt,
+    drawing=_TASK.drawing(_sheets, marked=named_elements),
     fields=lambda given: (
         Route(name="spaces", meaning="the spaces that the line passes through"),
         Number(

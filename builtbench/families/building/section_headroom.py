@@ -6,6 +6,7 @@ from math import floor
 from random import Random
 from typing import Literal
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.flights import (
     PitchLine,
     area_above,
@@ -15,16 +16,23 @@ from builtbench.engines.flights import (
     span_along,
 )
 from builtbench.engines.sections import SHAFTS, overhead, space_at
-from builtbench.families.building.measuring import drawn, drawn_point, labels, task_text
-from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
+from builtbench.families.building.measuring import Task, drawn, drawn_point, labels
+from builtbench.families.building.plan_text import PlanGiven, unbuildable, with_finishes
 from builtbench.families.building.section_heights import HEIGHT_TOLERANCE_M
+from builtbench.families.building.stair_sheets import beam_sheets, under_stair_sheets
+from builtbench.families.building.stairs import (
+    Beam,
+    flight_under,
+    stair_named,
+    stair_view,
+)
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
 from builtbench.fields.names import Element
 from builtbench.model.plan import Plan, Stair
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import SNAP_M, XY, Id, Length, Record, Size, Unordered
+from builtbench.model.records import SNAP_M, XY, Id, Size, Unordered
 from builtbench.model.restating import in_metres
 from builtbench.model.terms import Difficulty, Key
 
@@ -45,18 +53,6 @@ _BEAM_BAY_M = 0.8
 _FLIGHT_DEPTH_M = 0.3
 
 
-class Beam(Record, frozen=True):
-    """Level, and spanning one flight from side to side."""
-
-    id: Id
-    stair: Id
-    start: XY
-    end: XY
-    width: Size
-    top: Length
-    depth: Size
-
-
 class UnderStairGiven(PlanGiven, frozen=True):
     stair: Id
     thickness: Size
@@ -69,10 +65,6 @@ class UnderStairGiven(PlanGiven, frozen=True):
 
 class BeamsGiven(PlanGiven, frozen=True):
     beams: Unordered[Beam]
-
-
-def stair_named(plan: Plan, stair_id: str) -> Stair:
-    return {stair.id: stair for stair in plan.stairs}[stair_id]
 
 
 def full_stairs(plan: Plan) -> list[Stair]:
@@ -93,12 +85,6 @@ def full_stairs(plan: Plan) -> list[Stair]:
         ):
             found.append(stair)
     return found
-
-
-def stair_text(given: PlanGiven, stair_ids: list[str]) -> str:
-    spaces = index_of(given.plan).spaces
-    ends = [end for name in stair_ids for end in stair_named(given.plan, name).between]
-    return plan_text(given, "levels", "stairs", storeys={spaces[end].storey for end in ends})
 
 
 def _stands_on_a_floor(plan: Plan, stair: Stair) -> bool:
@@ -172,6 +158,21 @@ def _unsloped(given: UnderStairGiven) -> Key | None:
     return None if given.measured == "vertically" else _under(given, drop_m)
 
 
+def _under_sheets(given: UnderStairGiven) -> list[Sheet]:
+    bare = given.model_copy(update={"lining": None})
+    drops = [
+        _drop_m(bare, line)
+        for line in pitch_lines(given.plan, stair_named(given.plan, given.stair))
+    ]
+    return list(under_stair_sheets(given.plan, given.stair, given.at, drops))
+
+
+_UNDER = Task[UnderStairGiven](
+    "under_stair",
+    lambda given: stair_view(given, [given.stair]),
+    lambda given: {"foot": stair_named(given.plan, given.stair).between[0]},
+)
+
 UNDER_STAIR = Question(
     name="under_stair",
     summary="The headroom at a point under a stair, and the floor area there with enough of it",
@@ -180,12 +181,8 @@ UNDER_STAIR = Question(
     given_type=UnderStairGiven,
     ask=_ask_under,
     solve=_under,
-    prompt=lambda given: task_text(
-        "under_stair",
-        given,
-        stair_text(given, [given.stair]),
-        foot=stair_named(given.plan, given.stair).between[0],
-    ),
+    prompt=_UNDER.prompt,
+    drawing=_UNDER.drawing(_under_sheets),
     fields=lambda given: (
         Number(
             name="headroom_m",
@@ -280,11 +277,6 @@ def beams_over(
                 return
 
 
-def flight_under(plan: Plan, beam: Beam) -> PitchLine:
-    middle = (beam.start[0] + beam.end[0]) / 2, (beam.start[1] + beam.end[1]) / 2
-    return line_at(pitch_lines(plan, stair_named(plan, beam.stair)), middle)
-
-
 def uphill_edge(line: PitchLine, beam: Beam) -> float:
     """The level of the pitch line where the beam comes closest to it."""
     return line.level(span_along(line, beam.start, beam.end, beam.width)[1])
@@ -331,6 +323,10 @@ def _misplaced(
     )
 
 
+_BEAMS_TASK = Task[BeamsGiven](
+    "stair_beams", lambda given: stair_view(given, [beam.stair for beam in given.beams])
+)
+
 STAIR_BEAMS = Question(
     name="stair_beams",
     summary="Which of several beams over a stair leaves the least headroom, and how much",
@@ -339,9 +335,8 @@ STAIR_BEAMS = Question(
     given_type=BeamsGiven,
     ask=_ask_beams,
     solve=_tightest,
-    prompt=lambda given: task_text(
-        "stair_beams", given, stair_text(given, [beam.stair for beam in given.beams])
-    ),
+    prompt=_BEAMS_TASK.prompt,
+    drawing=_BEAMS_TASK.drawing(lambda given: list(beam_sheets(given.plan, given.beams))),
     fields=lambda given: (
         Element(
             name="beam",

@@ -5,9 +5,12 @@ from random import Random
 
 from shapely import LineString, Point
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.sections import SHAFTS, Overhead, overhead, space_at, surfaces_over
-from builtbench.families.building.measuring import drawn_point, task_text
-from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
+from builtbench.families.building.measuring import Task, drawn_point
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import PlanGiven, unbuildable, with_finishes
+from builtbench.families.building.section_sheets import with_section
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields import AnyField
@@ -179,6 +182,17 @@ def _own_soffit(plan: Plan, space: Space, top: Overhead) -> float:
     return above.level - above.slab if above and structural else top.level_m
 
 
+def _view(given: LevelsGiven) -> View:
+    return View(given, ("levels", "footprints", "outlines", "ceilings", "roofs"))
+
+
+def _sheets(given: LevelsGiven) -> list[Sheet]:
+    points = [(name, s.storey, s.at) for name, s in zip(_NAMES.upper(), given.spots, strict=False)]
+    return with_section(_view(given), given.spots[0].at, points)
+
+
+_TASK = Task("levels", _view, lambda given: {"names": _NAMES.upper()})
+
 LEVELS = Question(
     name="levels",
     summary="The floor level and clear height at points, under ceilings, slabs, voids and roofs",
@@ -187,12 +201,8 @@ LEVELS = Question(
     given_type=LevelsGiven,
     ask=_ask,
     solve=_solve,
-    prompt=lambda given: task_text(
-        "levels",
-        given,
-        plan_text(given, "levels", "footprints", "outlines", "ceilings", "roofs"),
-        names=_NAMES.upper(),
-    ),
+    prompt=_TASK.prompt,
+    drawing=_TASK.drawing(_sheets),
     fields=_fields,
     faults=unbuildable,
     wrong_methods=[

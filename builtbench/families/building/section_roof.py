@@ -6,11 +6,14 @@ from random import Random
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.land import merged
 from builtbench.engines.roofs import area_below, plan_areas_by_pitch, roof_over, underside
 from builtbench.engines.sections import SHAFTS
-from builtbench.families.building.measuring import drawn, task_text
-from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
+from builtbench.families.building.measuring import Task, drawn
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import PlanGiven, unbuildable, with_finishes
+from builtbench.families.building.section_sheets import with_section
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
@@ -141,11 +144,17 @@ def _roof_at(given: AtticGiven) -> tuple[float, float]:
     return (roof.thickness, roof.pitch_deg) if roof else (0, 0)
 
 
-def _prompt(given: AtticGiven) -> str:
+def _view(given: AtticGiven) -> View:
     storeys = [index_of(given.plan).spaces[name].storey for name in given.spaces]
-    building = plan_text(given, "levels", "outlines", "roofs", storeys=storeys)
-    return task_text("attic_area", given, building)
+    return View(given, ("levels", "outlines", "roofs"), storeys)
 
+
+def _sheets(given: AtticGiven) -> list[Sheet]:
+    inside = index_of(given.plan).polygon(min(given.spaces)).point_on_surface()
+    return with_section(_view(given), (inside.x, inside.y))
+
+
+_TASK = Task("attic_area", _view)
 
 ATTIC_AREA = Question(
     name="attic_area",
@@ -155,7 +164,8 @@ ATTIC_AREA = Question(
     given_type=AtticGiven,
     ask=_ask,
     solve=_solve,
-    prompt=_prompt,
+    prompt=_TASK.prompt,
+    drawing=_TASK.drawing(_sheets),
     fields=lambda given: tuple(
         Number(name=name, meaning=meaning, unit="m²", relative=_RELATIVE, absolute=_ABSOLUTE_M2)
         for name, meaning in (

@@ -6,8 +6,9 @@ from random import Random
 
 from builtbench.engines.flights import fewest_risers, least_going, straight_run
 from builtbench.engines.sections import SHAFTS
-from builtbench.families.building.measuring import task_text
-from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
+from builtbench.families.building.measuring import Task
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import PlanGiven, unbuildable, with_finishes
 from builtbench.families.question import Question, Threshold, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
@@ -118,10 +119,12 @@ def _to_the_soffit(given: SizingGiven) -> Key:
     return _sized(given, rise_m, _risers(given, rise_m))
 
 
-def _prompt(given: SizingGiven) -> str:
-    storeys = [index_of(given.plan).spaces[space].storey for space in (given.foot, given.head)]
-    return task_text("stair_sizing", given, plan_text(given, "levels", storeys=storeys))
+def _view(given: SizingGiven) -> View:
+    spaces = index_of(given.plan).spaces
+    return View(given, ["levels"], [spaces[end].storey for end in (given.foot, given.head)])
 
+
+_TASK = Task("stair_sizing", _view)
 
 STAIR_SIZING = Question(
     name="stair_sizing",
@@ -131,7 +134,8 @@ STAIR_SIZING = Question(
     given_type=SizingGiven,
     ask=_ask,
     solve=_solve,
-    prompt=_prompt,
+    prompt=_TASK.prompt,
+    drawing=_TASK.drawing(lambda given: _view(given).sheets()),
     fields=lambda given: (
         Number(name="risers", meaning="how many risers it has in all", needs=("run_m",)),
         Number(name="run_m", meaning="its run", unit="m", absolute=0.03, needs=("risers",)),

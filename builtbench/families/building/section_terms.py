@@ -6,20 +6,27 @@ from math import dist, hypot
 from random import Random
 from typing import TypeVar
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.flights import span_along
 from builtbench.engines.sections import SHAFTS, surfaces_over
-from builtbench.families.building.measuring import drawn, drawn_point, labels, task_text
-from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable, with_finishes
+from builtbench.families.building.measuring import Task, drawn, drawn_point, labels
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import PlanGiven, unbuildable, with_finishes
 from builtbench.families.building.section_headroom import (
-    Beam,
     beams_over,
-    flight_under,
     full_stairs,
-    stair_text,
     uphill_edge,
 )
 from builtbench.families.building.section_heights import steady_point
-from builtbench.families.question import Question, WrongMethod
+from builtbench.families.building.section_sheets import room_section
+from builtbench.families.building.stair_sheets import terms_sheet
+from builtbench.families.building.stairs import (
+    Beam,
+    StairDimension,
+    flight_under,
+    stair_view,
+)
+from builtbench.families.question import Drawing, Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields import AnyField
 from builtbench.fields.names import Element
@@ -35,14 +42,6 @@ Extent = tuple[float, float]
 _DIMENSIONS: dict[Difficulty, int] = {"easy": 6, "medium": 7, "hard": 8, "expert": 10}
 _DISTINCT_M = 0.04
 _ROOMS_TRIED = 4
-
-
-class StairDimension(Record, frozen=True):
-    id: Id
-    start: XY
-    start_level: Length
-    end: XY
-    end_level: Length
 
 
 class RoomDimension(Record, frozen=True):
@@ -183,6 +182,8 @@ def _stair_names(given: StairTermsGiven) -> dict[str, str | None]:
     return {name: _matching(extents, extent) for name, extent in wanted.items()}
 
 
+_STAIR = Task[StairTermsGiven]("stair_terms", lambda given: stair_view(given, [given.beam.stair]))
+
 STAIR_TERMS = Question(
     name="stair_terms",
     summary="Which dimensions on a stair are its riser, its going and its headroom",
@@ -191,7 +192,8 @@ STAIR_TERMS = Question(
     given_type=StairTermsGiven,
     ask=_ask_stair,
     solve=lambda given: _key(_stair_names(given), _STAIR_TERMS),
-    prompt=lambda given: task_text("stair_terms", given, stair_text(given, [given.beam.stair])),
+    prompt=_STAIR.prompt,
+    drawing=_STAIR.drawing(lambda given: [terms_sheet(given.plan, given.beam, given.dimensions)]),
     fields=lambda given: _term_fields(_STAIR_TERMS, [each.id for each in given.dimensions]),
     faults=unbuildable,
     wrong_methods=[
@@ -267,7 +269,7 @@ def _room_names(given: RoomTermsGiven) -> dict[str, str | None]:
     return {name: _matching(extents, extent) for name, extent in wanted.items()}
 
 
-def _room_prompt(given: RoomTermsGiven) -> str:
+def _room_view(given: RoomTermsGiven) -> View:
     index = index_of(given.plan)
     storey = index.spaces[given.space].storey
     level = index.storeys[storey].level
@@ -276,9 +278,21 @@ def _room_prompt(given: RoomTermsGiven) -> str:
     structure = surfaces_over(metric.plan, index_of(metric.plan).spaces[given.space], metric.at)[-1]
     if structure.kind == "slab":
         storeys = storeys[: storeys.index(index.spaces[structure.of].storey) + 1]
-    building = plan_text(given, "levels", "outlines", "ceilings", "roofs", storeys=storeys)
-    return task_text("room_terms", given, building)
+    return View(given, ("levels", "outlines", "ceilings", "roofs"), storeys)
 
+
+def _room_sheets(given: RoomTermsGiven) -> list[Sheet]:
+    named = {each.id: (each.bottom, each.top) for each in given.dimensions}
+    return [room_section(given.plan, given.space, given.at, named)]
+
+
+def _room_drawn(given: RoomTermsGiven) -> str:
+    return Task[RoomTermsGiven](
+        "room_terms", lambda given: View(given, ("levels", "no_plans"))
+    ).prompt(given, drawn=True)
+
+
+_ROOM = Task("room_terms", _room_view)
 
 ROOM_TERMS = Question(
     name="room_terms",
@@ -288,7 +302,8 @@ ROOM_TERMS = Question(
     given_type=RoomTermsGiven,
     ask=_ask_room,
     solve=lambda given: _key(_room_names(given), _ROOM_TERMS),
-    prompt=_room_prompt,
+    prompt=_ROOM.prompt,
+    drawing=Drawing(prompt=_room_drawn, sheets=_room_sheets),
     fields=lambda given: _term_fields(_ROOM_TERMS, [each.id for each in given.dimensions]),
     faults=unbuildable,
     wrong_methods=[

@@ -6,6 +6,7 @@ about it, and the others are chosen to look alike.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -18,6 +19,8 @@ from builtbench.engines.topology import (
     outer_wall_m,
     ways_out,
 )
+from builtbench.families.building.element_pictures import named_elements
+from builtbench.families.building.plan_sheets import View
 from builtbench.families.building.plan_text import (
     NO_GEOMETRY,
     Part,
@@ -27,7 +30,7 @@ from builtbench.families.building.plan_text import (
     with_finishes,
 )
 from builtbench.families.prompts import template
-from builtbench.families.question import Question, WrongMethod
+from builtbench.families.question import Drawing, Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.names import ElementSet
 from builtbench.model.plan import CIRCULATION, Plan, Space
@@ -163,9 +166,9 @@ class _Term:
         for name in self.matching(given, lambda plan, space: self.test(plan, space) is None):
             yield f"definitions differ about {name}"
 
-    def prompt(self, given: Shortlist) -> str:
+    def prompt(self, given: Shortlist, drawn: bool = False) -> str:
         return template(Path(__file__).with_name("space_terms.md.jinja")).render(
-            building=plan_text(given, *self.parts), term=self.name, given=given
+            building=plan_text(given, *self.parts, drawn=drawn), term=self.name, given=given
         )
 
     def question(
@@ -181,6 +184,11 @@ class _Term:
             ask=self.ask,
             solve=lambda given: {"spaces": self.matching(given)},
             prompt=self.prompt,
+            drawing=Drawing(
+                prompt=partial(self.prompt, drawn=True),
+                sheets=lambda given: View(given, self.parts).sheets(),
+                marked=named_elements,
+            ),
             fields=lambda given: (
                 ElementSet(name="spaces", meaning="those of the list that are", among=given.listed),
             ),

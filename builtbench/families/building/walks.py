@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from builtbench.drawing.sheet import Sheet
 from builtbench.engines.routing import Escape, Walker, escape
 from builtbench.engines.topology import exit_storeys
-from builtbench.families.building.plan_sheets import sheets_showing
-from builtbench.families.building.plan_text import Part, PlanGiven, plan_text
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import Part, PlanGiven
 from builtbench.families.prompts import template
 from builtbench.model.plan import Plan
 from builtbench.model.records import Id, Record, Size, Unordered
@@ -54,13 +52,11 @@ def lone_storey(plan: Plan, storey: str) -> str | None:
 
 
 def walk_text(given: Walk, drawn: bool = False) -> str:
-    storeys = given.storey and [given.storey]
-    building = plan_text(given, *_parts(given), storeys=storeys, drawn=drawn)
-    return f"{building}\n{walking_rules(given, drawn)}"
+    return f"{walk_view(given).text(drawn)}\n{walking_rules(given, drawn)}"
 
 
-def walk_sheets(given: Walk, **more: Any) -> list[Sheet]:
-    return sheets_showing(given, *_parts(given), storeys=given.storey and [given.storey], **more)
+def walk_view(given: Walk) -> View:
+    return View(given, list(_parts(given)), given.storey and [given.storey])
 
 
 def _parts(given: Walk) -> Iterator[Part]:

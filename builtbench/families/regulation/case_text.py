@@ -1,15 +1,20 @@
 """A case as a prompt shows it: as much of the building as bears on the question, and the rules."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from builtbench.drawing.canvas import Canvas
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.rules.escape import WAYS_OUT, slopes, stays_on_storey
 from builtbench.engines.rules.survey import WALKED
-from builtbench.families.building.plan_text import Part, plan_text
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import Part
 from builtbench.families.building.walks import Walk, walking_rules
 from builtbench.families.prompts import template
-from builtbench.families.regulation.case import Case, survey_of
+from builtbench.families.question import Drawing
+from builtbench.families.regulation.case import C, Case, survey_of
 from builtbench.families.regulation.pack_text import either, pack_text
 from builtbench.model.plan import CIRCULATION
 from builtbench.model.plan_index import index_of
@@ -62,38 +67,75 @@ def resting_on(pack: RulePack, facts: set[str]) -> set[str]:
     return facts.union(*(_RESTS_ON.get(fact, ()) for fact in facts))
 
 
-def case_text(case: Case, facts: set[str], elements: Collection[str], *more: Part) -> str:
+@dataclass(frozen=True)
+class Shown:
     """`elements` are what the question is about."""
+
+    case: Case
+    facts: set[str]
+    elements: Collection[str]
+    more: Collection[Part] = ()
+
+    def text(self, drawn: bool) -> str:
+        return _text(self, drawn)
+
+    def sheets(self) -> list[Sheet]:
+        """A door that has been walled up is struck out."""
+        index = index_of(self.case.plan)
+
+        def marks(canvas: Canvas, storey: str | None) -> None:
+            for door in self.case.plan.doors:
+                if door.id in self.case.closed and index.walls[door.wall].storey == storey:
+                    canvas.cross(door.at, 14)
+
+        return _view(self)[0].sheets(marks=marks)
+
+
+def drawing_of(
+    task: Callable[[C, bool], str], shown: Callable[[C], Shown], **more: Any
+) -> Drawing[C]:
+    return Drawing(
+        prompt=lambda case: task(case, True), sheets=lambda case: shown(case).sheets(), **more
+    )
+
+
+def _view(shown: Shown) -> tuple[View, Walk | None]:
+    case, facts, elements = shown.case, shown.facts, shown.elements
     survey, plan, index = survey_of(case), case.plan, index_of(case.plan)
     storeys = {survey.storey_of(element) for element in elements}
     home = min(storeys)
-    parts: set[Part] = {"any_units", *more, *(p for f in facts for p in _SHOWN_BY.get(f, ()))}
+    parts: set[Part] = {"any_units", *shown.more, *(p for f in facts for p in _SHOWN_BY.get(f, ()))}
     if ways := [way for way in slopes(plan) if way.id in elements]:
         parts.add("stairs")
         storeys.update(index.spaces[side].storey for way in ways for side in way.between)
     if any(door.id in elements for door in plan.doors):
         parts.add("links")
 
-    walking = ""
+    walk = None
     if facts.intersection(WALKED):
         stays = storeys == {home} and stays_on_storey(survey.walked, home)
         storeys = storeys if stays else set(index.storeys)
         parts |= {"levels"} if plan.stairs or plan.ramps else set()
-        walking = walking_rules(
-            Walk(plan=plan, storey=home if stays and plan.storeys[1:] else None)
-        )
+        walk = Walk(plan=plan, storey=home if stays and plan.storeys[1:] else None)
+    return View(case, parts, storeys), walk
+
+
+def _text(shown: Shown, drawn: bool) -> str:
+    case, facts, (view, walk) = shown.case, shown.facts, _view(shown)
+    plan, index, storeys = case.plan, index_of(case.plan), view.storeys or ()
     in_pack = {fact for when in pack_index(case.pack).conditions for fact in when}
     return prompt(
         "case",
         case=case,
-        building=plan_text(case, *parts, storeys=storeys),
+        drawn=drawn,
+        building=view.text(drawn),
         rules=pack_text(case.pack),
-        walking=walking,
+        walking=walking_rules(walk, drawn) if walk else "",
         facts=facts,
         stated=[fact for fact in _OF_THE_PROJECT if fact in in_pack],
         storeys=list(index.storeys.values()),
-        home=home,
-        ways=ways,
+        home=min(map(survey_of(case).storey_of, shown.elements)),
+        ways=[way for way in slopes(plan) if way.id in shown.elements],
         stairs=[
             stair
             for stair in plan.stairs

@@ -16,7 +16,13 @@ from builtbench.families.regulation.case import (
     number_field,
     survey_of,
 )
-from builtbench.families.regulation.case_text import case_text, facts_needed, prompt, resting_on
+from builtbench.families.regulation.case_text import (
+    Shown,
+    drawing_of,
+    facts_needed,
+    prompt,
+    resting_on,
+)
 from builtbench.families.regulation.check import (
     Check,
     check_thresholds,
@@ -24,8 +30,9 @@ from builtbench.families.regulation.check import (
     reading_of,
     ruling_of,
 )
-from builtbench.families.regulation.check_drawing import Drawing
+from builtbench.families.regulation.check_sampler import Sampler
 from builtbench.families.regulation.mismeasuring import MISMEASURES, Mismeasure
+from builtbench.families.regulation.walk_picture import walk_picture
 from builtbench.fields import AnyField
 from builtbench.fields.clauses import Citation
 from builtbench.fields.measures import Number
@@ -46,7 +53,7 @@ class CheckQuestion:
     Where the limit is asked for, the verdict and the clause each need it too.
     """
 
-    drawing: Drawing
+    sampler: Sampler
     asks_limit: bool = False
 
     def question(
@@ -65,6 +72,7 @@ class CheckQuestion:
             ask=self.ask,
             solve=self.solve,
             prompt=self.prompt,
+            drawing=drawing_of(self.prompt, self._shown, marked=walk_picture),
             fields=self.fields,
             faults=case_faults,
             thresholds=self.thresholds,
@@ -75,11 +83,11 @@ class CheckQuestion:
         )
 
     def ask(self, setting: Under, difficulty: Difficulty, rng: Random) -> Check | None:
-        return self.drawing.draw(setting, difficulty, rng, self.thresholds)
+        return self.sampler.draw(setting, difficulty, rng, self.thresholds)
 
     def solve(self, check: Check) -> Key:
         counts: Key = {}
-        if self.drawing.counts_exits:
+        if self.sampler.counts_exits:
             counts["occupant_load"] = reading_of(check).fact("occupant_load")
             if required := self._exits_required(check):
                 counts["exits_required"] = required
@@ -92,7 +100,7 @@ class CheckQuestion:
     def fields(self, check: Check) -> tuple[AnyField, ...]:
         fact, system = MEASURES[check.measure], check.pack.units
         fields: list[AnyField] = []
-        if self.drawing.counts_exits:
+        if self.sampler.counts_exits:
             meaning = "the storey's occupant load"
             fields.append(
                 Number(
@@ -115,7 +123,7 @@ class CheckQuestion:
         limit = ("limit",) if self.asks_limit else ()
         if limit:
             meaning = "the limit on it" + (", as amended" if check.amendment else "")
-            loose = self.drawing.counts_exits or "occupant_load" in self._facts(check)
+            loose = self.sampler.counts_exits or "occupant_load" in self._facts(check)
             field = number_field("limit", meaning, check.measure, system, weight=0)
             relative = field.relative and (1.5 * _LOAD_TOLERANCE if loose else _LIMIT_TOLERANCE)
             fields.append(field.model_copy(update={"relative": relative}))
@@ -130,19 +138,22 @@ class CheckQuestion:
             ),
         )
 
-    def prompt(self, check: Check) -> str:
+    def _shown(self, check: Check) -> Shown:
+        return Shown(check, self._facts(check), [check.element])
+
+    def prompt(self, check: Check, drawn: bool = False) -> str:
         return prompt(
             "check",
-            case=case_text(check, self._facts(check), [check.element]),
+            case=self._shown(check).text(drawn),
             check=check,
             fact=MEASURES[check.measure],
-            counts=self.drawing.counts_exits,
-            exits=self.drawing.counts_exits and self._exits_required(check),
-            exempts=self.drawing.exempts,
+            counts=self.sampler.counts_exits,
+            exits=self.sampler.counts_exits and self._exits_required(check),
+            exempts=self.sampler.exempts,
         )
 
     def _facts(self, check: Check) -> set[str]:
-        if not self.drawing.counts_exits:
+        if not self.sampler.counts_exits:
             return facts_needed(check.pack, [check.measure])
         facts = facts_needed(check.pack, [check.measure, "exit_count"])
         return resting_on(check.pack, {*facts, "occupant_load"})
@@ -171,14 +182,14 @@ class CheckQuestion:
             affects=("measurement", "complies"),
         )
         for name, mistake in MISMEASURES.items():
-            if set(mistake.measures).intersection(self.drawing.measures):
+            if set(mistake.measures).intersection(self.sampler.measures):
                 yield WrongMethod(
                     name=name,
                     description=mistake.description,
                     solve=partial(self._mismeasured, mistake),
                     affects=("measurement",),
                 )
-        if self.drawing.counts_exits:
+        if self.sampler.counts_exits:
             yield WrongMethod(
                 name="rounded_by_room",
                 description="each room's occupants are rounded up before they are added",

@@ -21,7 +21,13 @@ from builtbench.families.regulation.case import (
     plan_for,
     survey_of,
 )
-from builtbench.families.regulation.case_text import case_text, facts_needed, prompt, resting_on
+from builtbench.families.regulation.case_text import (
+    Shown,
+    drawing_of,
+    facts_needed,
+    prompt,
+    resting_on,
+)
 from builtbench.families.regulation.check import Check, clauses_on, reading_of
 from builtbench.families.regulation.check_question import miscitations
 from builtbench.fields import AnyField
@@ -91,14 +97,14 @@ def _first_term(given: Terms) -> Key | None:
     return {name: terms[:1] for name, terms in key.items()} if key["terms_1"][1:] else None
 
 
-def _terms_prompt(given: Terms) -> str:
+def _terms_shown(given: Terms) -> Shown:
     index = pack_index(given.pack)
     facts = index.facts_in({"term": tuple(_space_terms(given.pack))})
-    return prompt(
-        "terms",
-        case=case_text(given, resting_on(given.pack, facts), given.spaces),
-        spaces=given.spaces,
-    )
+    return Shown(given, resting_on(given.pack, facts), given.spaces)
+
+
+def _terms_prompt(given: Terms, drawn: bool = False) -> str:
+    return prompt("terms", case=_terms_shown(given).text(drawn), spaces=given.spaces)
 
 
 def _terms_fields(given: Terms) -> tuple[AnyField, ...]:
@@ -175,9 +181,12 @@ def _clause_following(levels: int, check: Check) -> Key | None:
     return None
 
 
-def _clause_prompt(check: Check) -> str:
-    facts = facts_needed(check.pack, [check.measure], measured=False)
-    case = case_text(check, facts, [check.element])
+def _clause_shown(check: Check) -> Shown:
+    return Shown(check, facts_needed(check.pack, [check.measure], measured=False), [check.element])
+
+
+def _clause_prompt(check: Check, drawn: bool = False) -> str:
+    case = _clause_shown(check).text(drawn)
     return prompt("lookup", case=case, check=check, fact=MEASURES[check.measure])
 
 
@@ -204,6 +213,7 @@ _QUESTIONS: list[Question[Under, Any]] = [
         ask=_ask_terms,
         solve=_terms_key,
         prompt=_terms_prompt,
+        drawing=drawing_of(_terms_prompt, _terms_shown),
         fields=_terms_fields,
         faults=case_faults,
         thresholds=_terms_thresholds,
@@ -227,6 +237,7 @@ _QUESTIONS: list[Question[Under, Any]] = [
         ask=_ask_clause,
         solve=_clause_key,
         prompt=_clause_prompt,
+        drawing=drawing_of(_clause_prompt, _clause_shown),
         fields=_clause_fields,
         faults=case_faults,
         thresholds=_clause_thresholds,

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from builtbench.families.question import Family, Question, WrongMethod
+from builtbench.drawing.sheet import Sheet
+from builtbench.families.building.element_pictures import elements_picture, words_in
+from builtbench.families.question import Answers, Family, Question, WrongMethod
 from builtbench.families.regulation.alterations import NARROWEST_WINDOW, Edit, sizes_of
 from builtbench.families.regulation.case import PACK, Under, case_faults, case_variants
-from builtbench.families.regulation.case_text import prompt
+from builtbench.families.regulation.case_text import Shown, drawing_of, prompt
 from builtbench.families.regulation.repair_brief import (
     LEEWAY,
     Repair,
@@ -15,8 +17,8 @@ from builtbench.families.regulation.repair_brief import (
     present_violations,
     written,
 )
-from builtbench.families.regulation.repair_drawing import draw_repair
-from builtbench.families.regulation.scope import scope_thresholds, scope_values
+from builtbench.families.regulation.repair_sampler import draw_repair
+from builtbench.families.regulation.scope import scope_shown, scope_thresholds, scope_values
 from builtbench.fields.design import Design
 from builtbench.generate.plans import PLANS
 from builtbench.model.rules.figures import unit_of
@@ -61,11 +63,20 @@ def _degenerate(repair: Repair) -> Iterator[Any]:
     yield written([*repair.witness, *repair.witness])
 
 
-def _prompt(repair: Repair) -> str:
+def _shown(repair: Repair) -> Shown:
+    return scope_shown(repair, "dwellings")
+
+
+def _marked(repair: Repair, answers: Answers) -> Sheet | None:
+    note = "Red: what fails after the edits."
+    return elements_picture(repair.plan, (), words_in(answers.missed), note)
+
+
+def _prompt(repair: Repair, drawn: bool = False) -> str:
     system = repair.pack.units
     return prompt(
         "repair",
-        **scope_values(repair, "dwellings"),
+        **scope_values(repair, _shown(repair).text(drawn)),
         unit=unit_of("length", system),
         narrowest=NARROWEST_WINDOW[system],
         leeway=LEEWAY,
@@ -88,6 +99,7 @@ FAMILY = Family(
             ask=_ask,
             solve=lambda repair: {"edits": written(repair.witness)},
             prompt=_prompt,
+            drawing=drawing_of(_prompt, _shown, marked=_marked),
             fields=lambda repair: (_EDITS,),
             faults=case_faults,
             thresholds=scope_thresholds,

@@ -6,6 +6,7 @@ from random import Random
 
 from builtbench.engines.rules.ruling import UndecidedError
 from builtbench.engines.rules.survey import Survey
+from builtbench.families.building.element_pictures import named_elements
 from builtbench.families.question import Family, Question, WrongMethod
 from builtbench.families.regulation.alterations import Edit, edited, sizes_of, stepped
 from builtbench.families.regulation.case import (
@@ -17,7 +18,7 @@ from builtbench.families.regulation.case import (
     plan_for,
     survey_of,
 )
-from builtbench.families.regulation.case_text import prompt
+from builtbench.families.regulation.case_text import drawing_of, prompt
 from builtbench.families.regulation.check_question import EXCEPTIONS_MISSED
 from builtbench.families.regulation.scope import (
     Scope,
@@ -26,6 +27,7 @@ from builtbench.families.regulation.scope import (
     is_decided,
     measures_for,
     measures_of,
+    scope_shown,
     scope_thresholds,
     scope_values,
 )
@@ -162,6 +164,10 @@ def _first_of_each(scope: Scope) -> Key | None:
     return {"violations": firsts} if len(firsts) < len(found) else None
 
 
+def _prompt(scope: Scope, drawn: bool = False) -> str:
+    return prompt("review", **scope_values(scope, scope_shown(scope).text(drawn)))
+
+
 FAMILY = Family(
     name="compliance_review",
     track="regulation",
@@ -177,7 +183,8 @@ FAMILY = Family(
             given_type=Scope,
             ask=_ask,
             solve=_solve,
-            prompt=lambda scope: prompt("review", **scope_values(scope)),
+            prompt=_prompt,
+            drawing=drawing_of(_prompt, scope_shown, marked=named_elements),
             fields=lambda scope: (Violations(name="violations", meaning="every violation"),),
             faults=case_faults,
             thresholds=scope_thresholds,

@@ -2,13 +2,13 @@
 
 from builtbench.families.question import Family
 from builtbench.families.regulation.case import PACK
-from builtbench.families.regulation.check_drawing import Drawing
 from builtbench.families.regulation.check_question import CheckQuestion
+from builtbench.families.regulation.check_sampler import Sampler
 from builtbench.generate.plans import PLANS
 
 
 def _against(*measures: str) -> CheckQuestion:
-    drawing = Drawing(measures=measures, exceptions=("hard", "expert"), exempts=False)
+    drawing = Sampler(measures=measures, exceptions=("hard", "expert"), exempts=False)
     return CheckQuestion(drawing, asks_limit=True)
 
 

@@ -2,8 +2,8 @@
 
 from builtbench.families.question import Family
 from builtbench.families.regulation.case import PACK
-from builtbench.families.regulation.check_drawing import Drawing
 from builtbench.families.regulation.check_question import CheckQuestion
+from builtbench.families.regulation.check_sampler import Sampler
 from builtbench.generate.plans import PLANS
 
 _WIDTHS = ("exit_width", "stairs_width")
@@ -11,7 +11,7 @@ _WIDTHS = ("exit_width", "stairs_width")
 
 def _capacity(measures: tuple[str, ...], *, mixed: bool) -> CheckQuestion:
     exceptions = {} if mixed else {"exceptions": ()}
-    drawing = Drawing(
+    drawing = Sampler(
         measures=measures, exempts=False, counts_exits=True, mixed_uses=mixed, **exceptions
     )
     return CheckQuestion(drawing, asks_limit=True)
@@ -34,7 +34,7 @@ FAMILY = Family(
             "exit_lost", "Whether enough width is left when any one exit is lost", 4
         ),
         CheckQuestion(
-            Drawing(measures=("exit_separation",), exempts=False), asks_limit=True
+            Sampler(measures=("exit_separation",), exempts=False), asks_limit=True
         ).question("exit_separation", "Whether a storey's exits are far enough apart", 4),
     ],
     tags=("egress", "regulation"),

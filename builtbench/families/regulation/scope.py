@@ -6,9 +6,10 @@ from typing import Any
 from builtbench.engines.rules.escape import stays_on_storey
 from builtbench.engines.rules.ruling import Ruling, UndecidedError
 from builtbench.engines.rules.survey import WALKED, Survey
+from builtbench.families.building.plan_text import Part
 from builtbench.families.question import Threshold
 from builtbench.families.regulation.case import Case, is_clear, near_misses, survey_of
-from builtbench.families.regulation.case_text import case_text, facts_needed
+from builtbench.families.regulation.case_text import Shown, facts_needed
 from builtbench.generate.packs.neutral import NeutralPack
 from builtbench.generate.packs.topics import TOPICS
 from builtbench.model.plan import Plan
@@ -110,13 +111,17 @@ def fitted(
     return draft.so_far()
 
 
-def scope_values(scope: Scope, *parts: Any) -> dict[str, Any]:
+def scope_shown(scope: Scope, *parts: Part) -> Shown:
+    return Shown(scope, facts_needed(scope.pack, scope.measures), scope.listed, parts)
+
+
+def scope_values(scope: Scope, case: str) -> dict[str, Any]:
     """For a template."""
     survey, checked = survey_of(scope), dict[str, list[str]]()
     for measure in scope.measures:
         checked.setdefault(MEASURES[measure].of[0], []).append(MEASURES[measure].noun)
     return {
-        "case": case_text(scope, facts_needed(scope.pack, scope.measures), scope.listed, *parts),
+        "case": case,
         "scope": scope,
         "groups": [
             (kind, elements, nouns)

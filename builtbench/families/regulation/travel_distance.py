@@ -2,8 +2,8 @@
 
 from builtbench.families.question import Family
 from builtbench.families.regulation.case import PACK
-from builtbench.families.regulation.check_drawing import Drawing
 from builtbench.families.regulation.check_question import CheckQuestion
+from builtbench.families.regulation.check_sampler import Sampler
 from builtbench.generate.plans import PLANS
 
 _TRAVEL = ("travel_distance",)
@@ -15,16 +15,16 @@ FAMILY = Family(
     generator=PLANS,
     option=PACK,
     questions=[
-        CheckQuestion(Drawing(measures=_TRAVEL, exceptions=())).question(
+        CheckQuestion(Sampler(measures=_TRAVEL, exceptions=())).question(
             "travel", "Whether a room is too far from an exit", 3
         ),
-        CheckQuestion(Drawing(measures=_TRAVEL, walled_up=("medium", "hard", "expert"))).question(
+        CheckQuestion(Sampler(measures=_TRAVEL, walled_up=("medium", "hard", "expert"))).question(
             "travel_excepted", "The same, with sprinklers, other exceptions and a lost exit", 4
         ),
-        CheckQuestion(Drawing(measures=("common_path",), walled_up=("hard", "expert"))).question(
+        CheckQuestion(Sampler(measures=("common_path",), walled_up=("hard", "expert"))).question(
             "common_path", "Whether a room is too far from a choice of ways out", 4
         ),
-        CheckQuestion(Drawing(measures=("dead_end",))).question(
+        CheckQuestion(Sampler(measures=("dead_end",))).question(
             "dead_end", "Whether a corridor's dead end is too long", 4
         ),
     ],

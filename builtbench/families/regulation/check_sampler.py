@@ -40,7 +40,7 @@ _ROOMS_COMPARED: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 2, "ex
 
 
 @dataclass(frozen=True, kw_only=True)
-class Drawing:
+class Sampler:
     measures: tuple[str, ...]
     exceptions: tuple[Difficulty, ...] = DIFFICULTIES
     """Where the neutral pack has exceptions on the measure. Only then may an element be exempt."""
