@@ -158,7 +158,7 @@ def _sheets(given: SchemesGiven) -> list[Sheet]:
         points = [at for ring in rings for at in ring]
         box = square_box(points, axis)
         canvas = Canvas(
-            f"Scheme {scheme.id}, with storey {storey.id}",
+            f"Storey {storey.id}, with {scheme.id}",
             box.bounds,
             plan.units,
             margin_px=50 + dimensions.RUNNING_PX,
