@@ -1,0 +1,1 @@
+"""Scheduled runs of several models: resumed, capped, reported and watched for change."""

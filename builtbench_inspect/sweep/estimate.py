@@ -1,0 +1,29 @@
+"""What a sweep would ask and cost, without a call."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from builtbench.model.terms import DRAWN_TIERS
+from builtbench.selection import Selection
+
+_CHARS_IN_A_TOKEN = 2.6
+"""Prompts are dense with figures, which take more tokens than prose."""
+_TOKENS_IN_A_DRAWING = 4500
+"""About two sheets."""
+_TURNS = {"tools": 4, "workspace": 6}
+"""Each turn sends the prompt again."""
+
+
+class Size(NamedTuple):
+    items: int
+    input_tokens: int
+
+
+def size_of(selection: Selection, advance: Callable[[], None]) -> Size:
+    items, tokens = 0, 0.0
+    for item in selection.items():
+        once = len(item.prompt) / _CHARS_IN_A_TOKEN + _TOKENS_IN_A_DRAWING * (item.tier in DRAWN_TIERS)
+        items, tokens = items + 1, tokens + once * _TURNS.get(item.tier, 1)
+        if item.variant == "original" and item.subset == "core":
+            advance()
+    return Size(items, round(tokens))

@@ -1,0 +1,118 @@
+"""Compare each model with its pinned run, and say what changed."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from builtbench.files import write_lines
+from builtbench.model.reading import parsed_json, validated
+from builtbench.results.comparison import Comparison, compare, paired_items
+from builtbench.results.figures import Figure, results
+from builtbench.results.history import Point
+from builtbench.results.runs import Run
+from builtbench.stats.drift import is_confirmed, is_suspect
+from builtbench_inspect.scorers.logs import read_logs
+from builtbench_inspect.sweep import ledger
+from builtbench_inspect.sweep.config import Model
+
+_PINS = "pins.json"
+
+Status = Literal["pinned", "unchanged", "unconfirmed", "changed", "not compared", "failed"]
+
+
+class Pins(BaseModel):
+    format_version: Literal[1] = 1
+    sweeps: dict[str, str] = {}
+    """The sweep that holds each model's pinned run, by the model's key."""
+
+    @classmethod
+    def read(cls, out: Path) -> "Pins":
+        path = out / _PINS
+        return validated(path, cls, parsed_json(path)) if path.exists() else cls()
+
+    def save(self, out: Path) -> None:
+        write_lines(out / _PINS, [self.model_dump_json(indent=2)])
+
+
+class Finding(BaseModel):
+    model: str
+    status: Status
+    alert: bool = False
+    cause: str = ""
+    score: Figure | None = None
+    pinned: str | None = None
+    served: list[str] = []
+    newly_served: list[str] = []
+    comparison: Comparison | None = None
+    """This run is A, and the pinned run is B."""
+    rerun: Comparison | None = None
+
+
+def watch(
+    model: Model, sweep: Path, pins: Pins, rerun: Callable[[], str | None]
+) -> tuple[Finding, Point]:
+    """For a model that finished. `rerun` asks it all again, and returns why it could not."""
+    run = _run_in(sweep / "logs" / model.key)
+    (item_set, tier), attempts = next(iter(run.originals().items()))
+    pinned = pins.sweeps.setdefault(model.key, sweep.name)
+    found = Finding(
+        model=model.label,
+        status="pinned",
+        score=Figure.of(results(attempts)),
+        pinned=pinned,
+        served=_served(model, sweep),
+    )
+    if pinned != sweep.name:
+        _compare(found, run, sweep, sweep.parent / pinned, model, rerun)
+    assert found.score
+    point = Point(
+        sweep=sweep.name,
+        model=model.label,
+        measure=f"{item_set} {tier}",
+        score=found.score,
+        served=found.served,
+        alert=found.alert,
+        pinned=pinned == sweep.name,
+    )
+    return found, point
+
+
+def _compare(
+    found: Finding, run: Run, sweep: Path, pinned: Path, model: Model, rerun: Callable[[], str | None]
+) -> None:
+    found.status = "not compared"
+    if not (pinned / "logs" / model.key).is_dir():
+        found.cause = "the pinned run's logs are gone; pin this run with --pin"
+        return
+    found.newly_served = sorted({*found.served} - {*_served(model, pinned)})
+    found.alert = bool(found.newly_served)
+    before = _run_in(pinned / "logs" / model.key)
+    if not (comparisons := compare(run, before)):
+        found.cause = "it shares no item with the pinned run; pin this run with --pin"
+        return
+    found.comparison, found.status = comparisons[0], "unchanged"
+    board = found.comparison.item_set, found.comparison.tier
+    if not is_suspect(first := paired_items(run, before, board)):
+        return
+    found.status = "unconfirmed"
+    if cause := rerun():
+        found.status, found.cause = "failed", f"its score moved, and the rerun stopped: {cause}"
+        return
+    again = _run_in(sweep / "rerun" / model.key)
+    found.rerun = _on(board, compare(again, before))
+    if is_confirmed(first, paired_items(again, before, board)):
+        found.status, found.alert = "changed", True
+
+
+def _on(board: tuple[str, str], comparisons: Sequence[Comparison]) -> Comparison | None:
+    return next((one for one in comparisons if (one.item_set, one.tier) == board), None)
+
+
+def _run_in(folder: Path) -> Run:
+    return max(read_logs([folder]).runs, key=lambda run: len(run.attempts))
+
+
+def _served(model: Model, sweep: Path) -> list[str]:
+    return sorted({one for e in ledger.entries(sweep) if e.model == model.key for one in e.served})

@@ -1,0 +1,124 @@
+"""A sweep from start to end: run, watch, report."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from builtbench.errors import BadInputError
+from builtbench.files import write_bytes
+from builtbench.report.models_file import ModelFacts
+from builtbench.report.site import write_report
+from builtbench.results.history import History
+from builtbench.splits import read_split
+from builtbench_inspect.scorers.logs import read_logs
+from builtbench_inspect.sweep import ledger
+from builtbench_inspect.sweep.checks import cost_usd, selection_of, shards_for
+from builtbench_inspect.sweep.config import Config, Model
+from builtbench_inspect.sweep.folders import Planned, State, sweep_to_run
+from builtbench_inspect.sweep.job import Job
+from builtbench_inspect.sweep.monitor import Finding, Pins, watch
+from builtbench_inspect.sweep.summary import Summary
+from builtbench_inspect.sweep.workers import Workers
+
+Tell = Callable[[str], None]
+
+
+def run_sweep(
+    config: Config,
+    facts: Mapping[str, ModelFacts],
+    out: Path,
+    workers: Workers,
+    tell: Tell,
+    *,
+    choice: str | None = None,
+    pin: bool = False,
+) -> Summary:
+    """The caller has checked the config, and holds the lock on `out`."""
+    state = sweep_to_run(out, _planned(config, workers.count), date.today(), choice)
+    sweep = out / state.name
+    tell(f"{'Resuming' if sweep.exists() else 'Starting'} {sweep}")
+    state.save(out)
+    jobs = partial(_jobs, config, facts, state, sweep)
+    stopped = workers.run([job for model in config.models for job in jobs(model, "logs")], tell)
+
+    def rerun(model: Model) -> str | None:
+        tell(f"{model.label} has moved since its pinned run, so it is asked everything again")
+        return workers.run(list(jobs(model, "rerun")), tell).get(model.key)
+
+    pins, history, findings = Pins.read(out), History.read(out), []
+    for model in config.models:
+        if model.key in stopped:
+            findings.append(Finding(model=model.label, status="failed", cause=stopped[model.key]))
+            continue
+        if pin:
+            pins.sweeps[model.key] = sweep.name
+        finding, point = watch(model, sweep, pins, partial(rerun, model))
+        findings.append(finding)
+        history.add(point)
+    pins.save(out)
+    history.save(out)
+    spent = ledger.entries(sweep)
+    summary = Summary(
+        sweep=sweep.name,
+        alert=any(finding.alert for finding in findings),
+        tokens=sum(entry.tokens for entry in spent),
+        cost_usd=sum(entry.cost_usd for entry in spent),
+        models=findings,
+    )
+    for folder in (sweep, out):
+        summary.save(folder)
+    _report(sweep, facts, history, tell)
+    state.model_copy(update={"has_ended": True}).save(out)
+    return summary
+
+
+def _planned(config: Config, workers: int) -> dict[str, Planned]:
+    planned = {}
+    for model in config.models:
+        for task in config.suites:
+            selection = selection_of(config, model, task)
+            fingerprint = f"{config.fingerprint_of(model, task)[:16]}.{selection.fingerprint[:16]}"
+            shards = shards_for(selection, workers)
+            planned[f"{model.key}/{task}"] = Planned(fingerprint=fingerprint, shards=shards)
+    return planned
+
+
+def _jobs(
+    config: Config,
+    facts: Mapping[str, ModelFacts],
+    state: State,
+    sweep: Path,
+    model: Model,
+    part: str,
+) -> Iterator[Job]:
+    options = config.options_of(model)
+    for task in config.suites:
+        shards = state.planned[f"{model.key}/{task}"].shards
+        for place in range(1, shards + 1):
+            yield Job(
+                model=model,
+                task=task,
+                options=options,
+                shard=(place, shards),
+                epochs=config.epochs,
+                limits=config.limits,
+                patience=config.patience,
+                usd_per_token=(cost_usd(facts, model, 1, 0) or 0, cost_usd(facts, model, 0, 1) or 0),
+                split_tag=read_split(options.get("split", "public")).tag,
+                sweep=sweep,
+                part=part,
+                working_folder=Path.cwd(),
+            )
+
+
+def _report(sweep: Path, facts: Mapping[str, ModelFacts], history: History, tell: Tell) -> None:
+    try:
+        logs = read_logs([sweep / "logs"])
+    except BadInputError:
+        tell("No model finished an item, so the report is left as it was.")
+        return
+    site = sweep.parent / "report"
+    write_report(logs, site, models=facts, history=history)
+    write_bytes(sweep / "results.json", [(site / "results.json").read_bytes()])
+    tell(f"Report: {site / 'index.html'}")

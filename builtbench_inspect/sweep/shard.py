@@ -1,0 +1,134 @@
+"""The process that runs a job: Inspect's `eval_set`, with a ledger and a cap."""
+
+import os
+import signal
+import sys
+from threading import Thread
+from time import monotonic, sleep
+
+import inspect_ai
+from filelock import FileLock
+from inspect_ai.hooks import Hooks, ModelUsageData, SampleEnd, hooks
+from inspect_ai.log import EvalLog
+from inspect_ai.solver import SolverSpec
+
+from builtbench.errors import BadInputError
+from builtbench.splits import SECRET, read_split
+from builtbench.suites import collect_less_often
+from builtbench_inspect.sweep import ledger
+from builtbench_inspect.sweep.job import Job
+
+_OTHERS_READ_EVERY_S = 0.5
+_TIME_TO_STOP_S = 60
+
+
+class _Meter:
+    def __init__(self, job: Job) -> None:
+        self.job, self.entry = job, job.entry()
+        self.entry.ending, self.entry.cause = None, ""
+        self._others: list[ledger.Entry] = []
+        self._read_at = -_OTHERS_READ_EVERY_S
+
+    def spend(self, read: int, written: int) -> None:
+        if not read + written:
+            return
+        self.entry.tokens += read + written
+        self.entry.cost_usd += read * self.job.usd_per_token[0] + written * self.job.usd_per_token[1]
+        was_capped = self.entry.ending == "capped"
+        if self.is_capped() and not was_capped:
+            signal.raise_signal(signal.SIGINT)
+        self.save()
+
+    def is_capped(self) -> bool:
+        if monotonic() - self._read_at >= _OTHERS_READ_EVERY_S:
+            self._others = ledger.entries(self.job.sweep, but=self.job.ledger_path)
+            self._read_at = monotonic()
+        if cause := ledger.cap_reached(self.job.limits, [self.entry, *self._others]):
+            self.entry.ending, self.entry.cause = "capped", cause
+        return cause is not None
+
+    def save(self) -> None:
+        self.entry.save(self.job.ledger_path)
+
+
+def run(job: Job) -> None:
+    meter = _Meter(job)
+
+    @hooks(name="builtbench_sweep", description="Counts tokens towards the sweep's cap.")
+    class Metering(Hooks):
+        async def on_model_usage(self, data: ModelUsageData) -> None:
+            written = data.usage.output_tokens
+            meter.spend(max(data.usage.total_tokens - written, data.usage.input_tokens), written)
+
+        async def on_sample_end(self, data: SampleEnd) -> None:
+            served = data.sample.output.model
+            if not data.sample.error and data.sample.output.choices and served not in meter.entry.served:
+                meter.entry.served.add(served)
+                meter.save()
+
+    try:
+        if not meter.is_capped():
+            succeeded, logs = _evaluate(job)
+            meter.entry.ending = "done" if succeeded else meter.entry.ending or "failed"
+            meter.entry.cause = "" if succeeded else meter.entry.cause or _cause(logs)
+    except KeyboardInterrupt:
+        pass
+    # Whatever a provider or a user's solver raises must fail this model, and no other.
+    except Exception as error:
+        meter.entry.ending, meter.entry.cause = "failed", _one_line(str(error) or repr(error))
+    meter.save()
+
+
+def _evaluate(job: Job) -> tuple[bool, list[EvalLog]]:
+    model, (place, shards) = job.model, job.shard
+    if job.split_tag and read_split("private").tag != job.split_tag:
+        raise BadInputError(f"a worker's {SECRET} is not the sweep's")
+    return inspect_ai.eval_set(
+        f"builtbench/{job.task}",
+        log_dir=str(job.log_folder),
+        task_args=job.options | ({"shard": f"{place}/{shards}"} if shards > 1 else {}),
+        model=model.name,
+        model_base_url=model.base_url,
+        model_args=model.args,
+        solver=SolverSpec(model.solver) if model.solver else None,
+        epochs=job.epochs,
+        retry_attempts=job.patience.attempts,
+        retry_wait=1,
+        retry_on_error=1,
+        max_retries=job.patience.retries,
+        attempt_timeout=job.patience.stall_s,
+        max_connections=model.max_connections,
+        display="none",
+        log_level="error",
+        ctl_server=False,
+        **model.generation,
+    )
+
+
+def _cause(logs: list[EvalLog]) -> str:
+    return next((_one_line(log.error.message) for log in logs if log.error), "the run did not finish")
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())[:300]
+
+
+def _stop_when_orphaned() -> None:
+    while os.read(sys.stdin.fileno(), 4096):
+        pass
+    os.kill(os.getpid(), signal.SIGINT)
+    sleep(_TIME_TO_STOP_S)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    # A shell that starts a sweep in the background leaves this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    collect_less_often()
+    given = Job.model_validate_json(sys.stdin.buffer.readline())
+    Thread(target=_stop_when_orphaned, daemon=True).start()
+    os.chdir(given.working_folder)
+    given.ledger_path.parent.mkdir(parents=True, exist_ok=True)
+    # A lost worker's process may still be saving this shard's log.
+    with FileLock(given.ledger_path.with_suffix(".lock")):
+        run(given)
