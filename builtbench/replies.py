@@ -1,16 +1,13 @@
 """Replies collected outside Inspect, as JSON Lines or a spreadsheet's CSV."""
 
-import csv
-import io
 import json
 from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any
 
 from builtbench.errors import BadInputError
-from builtbench.files import MAX_FILE_BYTES, json_lines, read_text
-
-_HEADER_WITHIN_ROWS = 20
+from builtbench.files import json_lines
+from builtbench.tables import table_rows
 
 Row = tuple[int, Any, Any]
 """Line number, id, reply."""
@@ -48,41 +45,5 @@ def _json_rows(path: Path) -> Iterator[Row]:
 
 
 def _table_rows(path: Path) -> Iterator[Row]:
-    lines = io.StringIO(read_text(path)).readlines()
-    csv.field_size_limit(MAX_FILE_BYTES)
-    start, delimiter, header = _header(path, lines)
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = start + 1
-    try:
-        for row in reader:
-            if any(cell.strip() for cell in row):
-                if any(cell.strip() for cell in row[len(header) :]):
-                    raise BadInputError(
-                        f"{path}, line {number}: more cells than the header has; "
-                        f"a reply that holds {delimiter!r} must be in double quotes"
-                    )
-                cells = dict(zip(header, row, strict=False))
-                yield number, cells.get("id", ""), cells.get("reply", "")
-            number = start + reader.line_num + 1
-    except csv.Error as error:
-        raise BadInputError(
-            f"{path}, line {number}: broken quoting ({error}); "
-            "inside a quoted reply, each double quote must be doubled"
-        ) from None
-
-
-def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    """The header is the first row that names both columns. It also tells the delimiter."""
-    for number, line in enumerate(lines[:_HEADER_WITHIN_ROWS], start=1):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            names = [cell.strip().lower() for cell in cells]
-            if "id" in names and "reply" in names:
-                if names.count("id") + names.count("reply") > 2:
-                    raise BadInputError(f"{path}, line {number}: id or reply heads two columns")
-                while not names[-1]:
-                    names.pop()
-                return number, delimiter, names
-    raise BadInputError(
-        f"{path}: no header with id and reply in the first {_HEADER_WITHIN_ROWS} rows"
-    )
+    for number, cells in table_rows(path, "id", "reply"):
+        yield number, cells["id"], cells["reply"]

@@ -1,6 +1,7 @@
 """An item as an Inspect sample, and back."""
 
 import json
+from typing import Any
 
 from inspect_ai.dataset import Sample
 from inspect_ai.solver import TaskState
@@ -19,10 +20,14 @@ def to_sample(item: Item) -> Sample:
 
 
 def to_item(state: TaskState) -> Item:
-    if "grading" not in state.metadata:
-        raise ValueError(f"sample {state.sample_id} is not a BuiltBench item")
+    return logged_item(state.sample_id, state.input_text, state.target.text, state.metadata)
+
+
+def logged_item(sample_id: int | str, prompt: str, target: str, metadata: dict[str, Any]) -> Item:
+    if "grading" not in metadata:
+        raise ValueError(f"sample {sample_id} is not a BuiltBench item")
     return Item.from_stored(
-        state.metadata
-        | json.loads(state.metadata["grading"]["json"])
-        | {"id": state.sample_id, "prompt": state.input_text, "key": json.loads(state.target.text)}
+        metadata
+        | json.loads(metadata["grading"]["json"])
+        | {"id": sample_id, "prompt": prompt, "key": json.loads(target)}
     )

@@ -1,6 +1,7 @@
 """A user's plan, site or pack file, with errors that name the element at fault."""
 
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -84,6 +85,16 @@ def parsed_json(path: Path, max_bytes: int = MAX_BYTES) -> Any:
     for key in written - kept if written.total() > kept.total() else ():
         raise BadInputError(f"{path}: the key {key[:40]!r} appears twice in one object")
     return data
+
+
+def parsed_toml(path: Path, max_bytes: int) -> dict[str, Any]:
+    text = read_text(path, max_bytes)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise BadInputError(f"{path}: nested too deep") from None
+    except ValueError as error:
+        raise BadInputError(f"{path}: not TOML: {error}") from None
 
 
 def _keys(data: Any) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""Scores and their intervals. docs/scoring.md gives the method."""
+"""Scores and their intervals. docs/statistics.md gives the method."""

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from math import sqrt
-from statistics import NormalDist, fmean
+from math import fsum, sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from scipy.special import stdtrit
 from builtbench.generate.seeds import digest
 
 REPLICATES = 2000
-_CLUSTERS_AT_ONCE = 1024
+_CLUSTERS_AT_ONCE = 128
 _UPPER_QUANTILE = 0.975
 _Z = NormalDist().inv_cdf(_UPPER_QUANTILE)
 
@@ -37,34 +38,98 @@ class Estimate(NamedTuple):
     high: float
 
 
-def balanced_mean(results: Iterable[Result]) -> Estimate:
-    """Runs average within an item, items within a family, families within a track, then tracks."""
-    clusters, sums, counts, shares = _tabulate(results)
-    totals = counts.sum(axis=0)
-    mean = min(float(sums.sum(axis=0) / totals @ shares), 1.0)
-    # Kish's count: one building that carries most of the weight counts for little more than one.
-    n_clusters = 1 / float(np.square(counts / totals @ shares).sum())
-    variance = float((_deviations(clusters, sums, counts, mean) @ shares).var())
+@dataclass(frozen=True)
+class Resampled:
+    """Each family's score, and how it strays when the buildings are weighted afresh."""
 
-    if len(clusters) == 1 or mean in (0, 1) or variance < 1e-12:
-        return Estimate(mean, *_wilson(mean, n_clusters))
+    families: list[tuple[str, str]]
+    """Track and name, in the order of the columns below."""
+    shares: Floats
+    means: Floats
+    deviations: Floats
+    """Replicates by families."""
+    overlap: Floats
+    """Families by families: the chance that an item of each is about the same building."""
+    alone: NDArray[np.bool_]
+    """Families with one building, whose spread is assumed and not seen."""
+
+    @property
+    def mean(self) -> float:
+        return float(np.clip(self.means @ self.shares, -1, 1))
+
+    @property
+    def variance(self) -> float:
+        return float((self.deviations @ self.shares).var())
+
+    @property
+    def buildings(self) -> float:
+        """Kish's count: a building that carries most of the weight counts for little over one."""
+        return 1 / float(self.shares @ self.overlap @ self.shares)
+
+
+def balanced_mean(results: Iterable[Result], replicates: int = REPLICATES) -> Estimate:
+    """Runs average within an item, items within a family, families within a track, then tracks."""
+    found = resample(results, replicates)
+    return interval(found.mean, found.variance, found.buildings)
+
+
+def interval(mean: float, variance: float, buildings: float) -> Estimate:
+    if buildings < 1 + 1e-9 or not 0 < mean < 1 or variance < 1e-12:
+        return Estimate(mean, *_wilson(mean, buildings))
     # Korn and Graubard's effective n, which allows for the variance being an estimate.
-    t = float(stdtrit(max(n_clusters - 1, 1), _UPPER_QUANTILE))
-    low, high = _wilson(mean, mean * (1 - mean) / variance * (_Z / t) ** 2)
+    low, high = _wilson(mean, mean * (1 - mean) / variance * (_Z / t_quantile(buildings)) ** 2)
     # However alike the buildings seen, this share of all buildings could score anything.
-    unseen = 1 - _wilson(1, n_clusters)[0]
+    unseen = 1 - _wilson(1, buildings)[0]
     return Estimate(mean, min(low, mean * (1 - unseen)), max(high, mean + (1 - mean) * unseen))
 
 
+def t_quantile(buildings: float) -> float:
+    return float(stdtrit(max(buildings - 1, 1), _UPPER_QUANTILE))
+
+
+def resample(
+    results: Iterable[Result], replicates: int = REPLICATES, *, are_differences: bool = False
+) -> Resampled:
+    clusters, families, sums, counts = _tabulate(results)
+    totals, shares = counts.sum(axis=0), equal_shares(families)
+    means, alone = sums.sum(axis=0) / totals, np.count_nonzero(counts, axis=0) == 1
+    weighted_sums, weighted_counts = _weighted(clusters, sums, counts, replicates)
+    deviations = weighted_sums / weighted_counts - means
+    # Dirichlet weights on n buildings give (n - 1) / (n + 1) of the unbiased variance.
+    freedom = np.maximum(np.square(totals) / np.square(counts).sum(axis=0) - 1, 1)
+    deviations *= np.sqrt((freedom + 2) / freedom)
+    # A family with one building shows no variance, so it gets the most that the scores allow.
+    if are_differences:
+        most = float((np.abs(sums).sum(axis=0) / totals) @ shares)
+    else:
+        most = max(float(means @ shares) * (1 - float(means @ shares)), 0)
+    deviations[:, alone] = (weighted_counts / totals - 1)[:, alone] * sqrt(most)
+    spread = counts / totals
+    return Resampled(families, shares, means, deviations, spread.T @ spread, alone)
+
+
+def point_mean(results: Iterable[Result]) -> float:
+    """The balanced mean of values that are known, not sampled, and so need no interval."""
+    _, families, sums, counts = _tabulate(results)
+    return float(sums.sum(axis=0) / counts.sum(axis=0) @ equal_shares(families))
+
+
+def equal_shares(families: Sequence[tuple[str, str]]) -> Floats:
+    families_in = Counter(track for track, _ in families)
+    return np.array([1 / (len(families_in) * families_in[track]) for track, _ in families])
+
+
 @lru_cache(maxsize=4096)
-def cluster_weights(cluster: str) -> NDArray[np.float32]:
+def cluster_weights(cluster: str, replicates: int) -> NDArray[np.float32]:
     """A building's weight in each replicate: always positive, and the same for every model."""
     rng = np.random.default_rng(int(digest("bootstrap", cluster), 16))
-    return np.maximum(rng.standard_exponential(REPLICATES, dtype=np.float32), np.float32(1e-12))
+    return np.maximum(rng.standard_exponential(replicates, dtype=np.float32), np.float32(1e-12))
 
 
-def _tabulate(results: Iterable[Result]) -> tuple[list[str], Floats, Floats, Floats]:
-    """Score sums and item counts, clusters by families, and each family's share of the mean."""
+def _tabulate(
+    results: Iterable[Result],
+) -> tuple[list[str], list[tuple[str, str]], Floats, Floats]:
+    """Clusters, families, and the score sums and item counts of the one by the other."""
     runs = defaultdict(list)
     for result in results:
         runs[result.cluster, (result.track, result.family), result.item].append(result.score)
@@ -72,32 +137,24 @@ def _tabulate(results: Iterable[Result]) -> tuple[list[str], Floats, Floats, Flo
         raise ValueError("there are no results to average")
     rows = {cluster: i for i, cluster in enumerate(sorted({cluster for cluster, _, _ in runs}))}
     columns = {family: i for i, family in enumerate(sorted({family for _, family, _ in runs}))}
+    places = [rows[cluster] for cluster, _, _ in runs], [columns[family] for _, family, _ in runs]
     sums, counts = np.zeros((2, len(rows), len(columns)))
-    for (cluster, family, _), scores in runs.items():
-        sums[rows[cluster], columns[family]] += fmean(scores)
-        counts[rows[cluster], columns[family]] += 1
-    families_in = Counter(track for track, _ in columns)
-    shares = np.array([1 / (len(families_in) * families_in[track]) for track, _ in columns])
-    return list(rows), sums, counts, shares
+    np.add.at(sums, places, [fsum(scores) / len(scores) for scores in runs.values()])
+    np.add.at(counts, places, 1)
+    return list(rows), list(columns), sums, counts
 
 
-def _deviations(clusters: Sequence[str], sums: Floats, counts: Floats, mean: float) -> Floats:
-    """How far each family's score strays in each replicate, corrected for having few buildings."""
-    weighted_sums, weighted_counts = np.zeros((2, REPLICATES, sums.shape[1]))
+def _weighted(
+    clusters: Sequence[str], sums: Floats, counts: Floats, replicates: int
+) -> list[Floats]:
+    """The sums and the counts, replicates by families."""
+    both = np.hstack([sums, counts])
+    totals = np.zeros((both.shape[1], replicates))
     for start in range(0, len(clusters), _CLUSTERS_AT_ONCE):
         part = slice(start, start + _CLUSTERS_AT_ONCE)
-        weights = np.array([cluster_weights(cluster) for cluster in clusters[part]], dtype=float).T
-        weighted_sums += weights @ sums[part]
-        weighted_counts += weights @ counts[part]
-    totals = counts.sum(axis=0)
-    deviations: Floats = weighted_sums / weighted_counts - sums.sum(axis=0) / totals
-    # Dirichlet weights on n buildings give (n - 1) / (n + 1) of the unbiased variance.
-    freedom = np.maximum(np.square(totals) / np.square(counts).sum(axis=0) - 1, 1)
-    deviations *= np.sqrt((freedom + 2) / freedom)
-    # A family with one building shows no variance, so it gets the most that the mean allows.
-    alone = np.count_nonzero(counts, axis=0) == 1
-    deviations[:, alone] = (weighted_counts / totals - 1)[:, alone] * sqrt(mean * (1 - mean))
-    return deviations
+        weights = np.array([cluster_weights(one, replicates) for one in clusters[part]], float)
+        totals += both[part].T @ weights
+    return np.hsplit(totals.T, 2)
 
 
 def _wilson(mean: float, n: float) -> tuple[float, float]:

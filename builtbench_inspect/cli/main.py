@@ -9,6 +9,7 @@ from builtbench_inspect.cli.audit import audit_command
 from builtbench_inspect.cli.energy import energy_command
 from builtbench_inspect.cli.grade import grade_command
 from builtbench_inspect.cli.items import export_command, list_command, schema_command, show_command
+from builtbench_inspect.cli.report import compare_command, report_command
 from builtbench_inspect.cli.study import study_command
 
 
@@ -28,6 +29,8 @@ class _Commands(click.Group):
         show_command,
         export_command,
         grade_command,
+        report_command,
+        compare_command,
         audit_command,
         schema_command,
         study_command,

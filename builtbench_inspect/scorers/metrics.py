@@ -18,26 +18,28 @@ _SHARES = {
 @metric(scores="unreduced")
 @in_builtbench
 def balanced_score() -> Metric:
-    """The family-balanced mean over originals that got a reply, with its 95% interval."""
+    """The family-balanced mean over originals that got a reply, with its 95% interval.
+
+    Of several tiers, the first (text, if it is there) is the headline and the rest stand beside it.
+    """
 
     def compute(scores: list[SampleScore]) -> Value:
+        from builtbench.model.terms import TIERS
         from builtbench.stats.balanced import Result, balanced_mean
 
-        results = [
-            Result(
-                str(sample.sample_id),
-                item["track"],
-                item["family"],
-                item["cluster"],
-                sample.score.as_float(),
-            )
-            for sample in scores
-            if (item := sample.sample_metadata)
-            and item["variant"] == "original"
-            and sample.score.reason != "error"
-        ]
-        mean, low, high = balanced_mean(results) if results else (nan, 0, 1)
-        return {"mean": mean, "ci_low": low, "ci_high": high}
+        results: dict[str, list[Result]] = {}
+        for sample in scores:
+            if (item := sample.sample_metadata) and item["variant"] == "original":
+                of_tier = results.setdefault(item["tier"], [])
+                if sample.score.reason != "error":
+                    about = item["fingerprint"], item["track"], item["family"], item["cluster"]
+                    of_tier.append(Result(*about, sample.score.as_float()))
+        figures = {}
+        for place, tier in enumerate([tier for tier in TIERS if tier in results] or TIERS[:1]):
+            estimate = balanced_mean(results[tier]) if results.get(tier) else (nan, 0, 1)
+            for name, value in zip(("mean", "ci_low", "ci_high"), estimate, strict=True):
+                figures[f"{tier}_{name}" if place else name] = value
+        return figures
 
     return compute
 

@@ -1,0 +1,136 @@
+"""What `results.json` holds. The site and the selector are made from this alone."""
+
+from base64 import b64decode, b64encode
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import BaseModel
+
+from builtbench.report.models_file import ModelFacts
+from builtbench.results.figures import Figure
+from builtbench.results.labels import Agreement
+from builtbench.stats.balanced import Floats, Resampled
+
+_STEPS = 127
+
+
+class Replicates(BaseModel, frozen=True):
+    """All that is needed to weigh a run's families in any way, and still have an interval."""
+
+    families: list[tuple[str, str]]
+    means: list[float]
+    overlap: list[list[float]]
+    steps: list[float]
+    deviations: str
+    """Base64 of signed bytes, a family after a family, each in units of its step."""
+
+    @classmethod
+    def of(cls, found: Resampled, turn: int) -> Self:
+        """`turn` differs between runs, so that a spread which is only assumed never cancels."""
+        deviations = np.where(
+            found.alone, np.roll(found.deviations, turn, axis=0), found.deviations
+        ).T
+        steps = np.maximum(np.abs(deviations).max(axis=1), 1e-9) / _STEPS
+        packed = np.rint(deviations / steps[:, None]).astype(np.int8).tobytes()
+        return cls(
+            families=found.families,
+            means=found.means.tolist(),
+            overlap=found.overlap.round(7).tolist(),
+            steps=steps.tolist(),
+            deviations=b64encode(packed).decode(),
+        )
+
+    def unpacked(self) -> Floats:
+        """Replicates by families."""
+        whole = np.frombuffer(b64decode(self.deviations), np.int8).reshape(len(self.steps), -1)
+        return whole.T * np.array(self.steps)
+
+
+class Standing(BaseModel, frozen=True):
+    band: int
+    best_rank: int
+    worst_rank: int
+    tied_with: list[str]
+
+
+class Spending(BaseModel, frozen=True):
+    """For one attempt at an item. None where the log does not say."""
+
+    input_tokens: float | None
+    output_tokens: float | None
+    cost_usd_per_1000: float | None
+    median_latency_s: float | None
+    p90_latency_s: float | None
+
+
+class Mistake(BaseModel, frozen=True):
+    family: str
+    name: str
+    description: str
+    times: int
+
+
+class Entry(BaseModel, frozen=True):
+    """One row's results on one board."""
+
+    row: str
+    unranked: str | None
+    """Why it has no standing."""
+    standing: Standing | None = None
+    on_own_items: bool
+    """It lacks some of the board's items, so its scores do not compare with the others'."""
+    items_left_out: int
+    attempts: int
+    families: dict[str, list[str]]
+    """By track, those with a score."""
+    scores: dict[str, Figure]
+    differences: dict[str, Figure]
+    unanswered: dict[str, float]
+    """Shares of the attempts, by cause."""
+    missing: float
+    """The share of attempts with no reply, over all that the run was asked in this tier."""
+    worst: float
+    best: float
+    """The overall score if every missing reply scored 0, and if every one scored 1."""
+    spending: Spending
+    mistakes: list[Mistake]
+    ratings: dict[str, Figure]
+    """By judge: its ratings of the designs, from 0 for the lowest to 1 for the highest."""
+    replicates: Replicates | None
+
+
+class Board(BaseModel, frozen=True):
+    """One tier of one item set."""
+
+    item_set: str
+    tier: str
+    items: int
+    buildings: int
+    sources: int
+    """How many of a firm's own buildings or sites the items are about."""
+    floor: float | None
+    """The most that guessing can expect to score."""
+    entries: list[Entry]
+    not_run: list[str]
+
+
+class Row(BaseModel, frozen=True):
+    name: str
+    model: str
+    settings: dict[str, str]
+    is_baseline: bool
+    facts: ModelFacts
+    logs: list[str]
+
+
+class Results(BaseModel, frozen=True):
+    format_version: Literal[1] = 1
+    made: str
+    builtbench_version: str
+    replicates: int
+    rows: dict[str, Row]
+    boards: list[Board]
+    judges: list[Agreement]
+    left_out: list[tuple[str, str]]
+    """Each log that was not used, and why."""
+    notes: list[str]

@@ -1,0 +1,88 @@
+"""Write the report."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from builtbench.files import write_lines
+from builtbench.report.boards import MOST_MISSING, results_of
+from builtbench.report.exhibits import MISTAKES_SHOWN, examples, explorer
+from builtbench.report.models_file import ModelFacts
+from builtbench.report.pages import write_page
+from builtbench.report.profiles import Profile, measures, presets, read_profile
+from builtbench.report.record import Results
+from builtbench.report.selector import shortlist
+from builtbench.report.table import table
+from builtbench.report.wording import SENTENCES, label
+from builtbench.results.labels import KAPPA_GATE, MIN_LABELS
+from builtbench.results.runs import Logs
+from builtbench.tables import write_table
+
+_FOR_THE_SELECTOR = {"row", "unranked", "spending", "replicates"}
+
+
+def write_report(
+    logs: Logs,
+    out: Path,
+    *,
+    models: Mapping[str, ModelFacts] | None = None,
+    labels: Mapping[str, int] | None = None,
+    profile_path: Path | None = None,
+    show_items: bool = False,
+) -> Results:
+    """`index.html`, `results.json` and `results.csv`, and for a profile `procurement.html`."""
+    results = results_of(logs, models, labels)
+    profile = read_profile(profile_path, results) if profile_path else None
+    shown = examples(logs, results, show_items)
+    common = {"results": results, "most_missing": MOST_MISSING}
+    write_page(
+        out / "index.html",
+        "index",
+        ("views.js", "ranking.js", "profile.js", "selector.js"),
+        **common,
+        data=_selector_data(results, profile),
+        explorer=explorer(),
+        examples=shown,
+        mistakes_shown=MISTAKES_SHOWN,
+        show_items=show_items,
+        kappa_gate=KAPPA_GATE,
+        min_labels=MIN_LABELS,
+    )
+    write_lines(out / "results.json", [results.model_dump_json()])
+    write_table(out / "results.csv", table(results))
+    if profile and (board := profile.board_in(results)):
+        chosen = shortlist(results, board, profile)
+        page = out / "procurement.html"
+        write_page(page, "procurement", **common, profile=profile, board=board, shortlist=chosen)
+    return results
+
+
+def _selector_data(results: Results, profile: Profile | None) -> dict[str, Any]:
+    gateable = measures(results)
+    return {
+        "sentences": SENTENCES,
+        "measures": [(measure, label(measure)) for measure in gateable],
+        "blank": Profile().model_dump(),
+        "presets": [one.model_dump() for one in (*([profile] if profile else []), *presets())],
+        "rows": {
+            key: row.model_dump(include={"name", "facts", "is_baseline"})
+            for key, row in results.rows.items()
+        },
+        "boards": [
+            board.model_dump(include={"item_set", "tier", "not_run"})
+            | {
+                "entries": [
+                    entry.model_dump(include=_FOR_THE_SELECTOR)
+                    | {
+                        "scores": {
+                            key: (figure.low, figure.high)
+                            for key, figure in entry.scores.items()
+                            if key in gateable
+                        }
+                    }
+                    for entry in board.entries
+                ]
+            }
+            for board in results.boards
+        ],
+    }

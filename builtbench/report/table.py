@@ -1,0 +1,38 @@
+"""`results.csv`: one line for each figure."""
+
+from collections.abc import Iterator
+
+from builtbench.report.record import Entry, Results
+
+_HEADER = (
+    *("format_version", "row", "model", "is_baseline", "item_set", "tier", "band", "unranked"),
+    *("measure", "value", "ci_low", "ci_high", "items", "buildings"),
+)
+
+
+def table(results: Results) -> Iterator[tuple[object, ...]]:
+    yield _HEADER
+    for board in results.boards:
+        lines = [
+            (entry.row, entry.standing and entry.standing.band, entry.unranked, *figure)
+            for entry in board.entries
+            for figure in _figures(entry, results)
+        ]
+        lines += [(row, None, "not run", "overall", *[None] * 5) for row in board.not_run]
+        for row_id, *cells in lines:
+            row = results.rows[str(row_id)]
+            who = results.format_version, row.name, row.model, row.is_baseline
+            rounded = (round(cell, 6) if isinstance(cell, float) else cell for cell in cells)
+            yield *who, board.item_set, board.tier, *rounded
+
+
+def _figures(entry: Entry, results: Results) -> Iterator[tuple[object, ...]]:
+    states = {j.judge: "calibrated" if j.is_calibrated else "uncalibrated" for j in results.judges}
+    ratings = {f"rubric:{states[judge]}:{judge}": figure for judge, figure in entry.ratings.items()}
+    for measure, figure in (entry.scores | entry.differences | ratings).items():
+        yield measure, figure.mean, figure.low, figure.high, figure.items, figure.buildings
+    facts = {f"share:{cause}": share for cause, share in entry.unanswered.items()}
+    facts |= {"worst_if_missing": entry.worst, "best_if_missing": entry.best}
+    for measure, value in (facts | entry.spending.model_dump()).items():
+        if value is not None:
+            yield measure, value, *[None] * 4

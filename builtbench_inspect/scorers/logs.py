@@ -1,0 +1,165 @@
+"""Folders of Inspect logs as runs: retries counted once, shards joined, and the rest named."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from inspect_ai.log import EvalLog, read_eval_log
+
+from builtbench.errors import BadInputError
+from builtbench.families.catalogue import built_in_names
+from builtbench.model.terms import TRACKS
+from builtbench.results.runs import Attempt, LeftOut, Logs, Run, grouped, scored
+from builtbench_inspect.scorers.log_samples import (
+    UNFINISHED,
+    attempts_in,
+    is_named,
+    item_and_reply,
+)
+from builtbench_inspect.scorers.log_settings import settings_of, unusual
+
+_NAMED_BY_INSPECT = re.compile(r"\d{4}-\d\d-\d\dT")
+_KNOWN_FROM_ANY_RUN = ("fingerprint", "cluster", "track", "level", "difficulty")
+
+
+@dataclass(frozen=True)
+class _Log:
+    task_id: str
+    """A retry keeps it."""
+    created: str
+    task: str
+    options: str
+    """Without the shard."""
+    shard: tuple[int, int] | None
+    whole: int | None
+    attempts: list[Attempt]
+
+
+def log_files(paths: Iterable[Path]) -> list[Path]:
+    """The files named, and what may be logs in the folders named, at any depth."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise BadInputError(f"{path}: no such file or folder")
+        inside = (one for one in path.rglob("*") if one.suffix in (".eval", ".json"))
+        for file in sorted(filter(Path.is_file, inside)) if path.is_dir() else [path]:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def read_logs(paths: Sequence[Path], advance: Callable[[], None] = lambda: None) -> Logs:
+    """`paths` are logs or folders. `advance` is called for each of their `log_files`."""
+    rows: dict[tuple[str, str], list[_Log]] = {}
+    left_out = []
+    for file in log_files(paths):
+        try:
+            header = read_eval_log(str(file), header_only=True)
+            why = _why_not(header)
+            attempts = [] if why else attempts_in(header, str(file))
+        # Inspect passes on whatever its zip, JSON and pydantic readers raise.
+        except Exception as error:
+            if file in paths or file.suffix == ".eval" or _NAMED_BY_INSPECT.match(file.name):
+                why = f"it cannot be read as an Inspect log ({type(error).__name__})"
+                left_out.append(LeftOut(file.name, why))
+        else:
+            if attempts:
+                key = header.eval.model, json.dumps(settings_of(header))
+                rows.setdefault(key, []).append(_log(header, attempts))
+            else:
+                why = why or f"{header.eval.model} finished no BuiltBench item in it"
+                left_out.append(LeftOut(file.name, why))
+        advance()
+    if not rows:
+        causes = "".join(f"\n{log}: {why}" for log, why in left_out[:10])
+        raise BadInputError(f"{', '.join(map(str, paths))}: no log of BuiltBench items{causes}")
+    runs, notes = [], []
+    for (model, written), logs in rows.items():
+        settings = json.loads(written)
+        run = Run(model, _joined(logs), settings, unusual(settings))
+        runs.append(run)
+        notes += [f"{run.name}: {note}" for note in _notes(logs, run)]
+    _describe_unfinished(runs)
+    return Logs(sorted(runs, key=lambda run: run.name), left_out, notes, item_and_reply)
+
+
+def _why_not(header: EvalLog) -> str | None:
+    scorers = [scorer.name for scorer in header.eval.scorers or ()]
+    scorers += [score.scorer for score in header.results.scores] if header.results else []
+    if any(is_named(name, "illuminance_error") for name in scorers):
+        return "desk_illuminance is measured in lux, and is no part of the benchmark's score"
+    if not any(is_named(name, "verify") for name in scorers):
+        return f"the task {header.eval.task} was not scored by builtbench/verify"
+    return None
+
+
+def _log(header: EvalLog, attempts: list[Attempt]) -> _Log:
+    spec, metadata = header.eval, header.eval.metadata or {}
+    options = {name: value for name, value in spec.task_args.items() if name != "shard"}
+    shard = re.fullmatch(r"(\d{1,5})/(\d{1,5})", str(metadata.get("shard")))
+    return _Log(
+        task_id=spec.task_id,
+        created=spec.created,
+        task=spec.task,
+        options=json.dumps([spec.task_version, attempts[0].split, options], sort_keys=True),
+        shard=(int(shard[1]), int(shard[2])) if shard else None,
+        whole=metadata.get("items"),
+        attempts=attempts,
+    )
+
+
+def _joined(logs: Sequence[_Log]) -> list[Attempt]:
+    """Each task's latest reply to each sample. A failure counts only if no log has a reply."""
+    replies: dict[tuple[str, str, str, int], Attempt] = {}
+    failures: dict[tuple[str, str, int], Attempt] = {}
+    for log in sorted(logs, key=lambda log: log.created):
+        lacks = _missing_shards(log, logs)
+        for found in log.attempts:
+            one = found._replace(lacks=lacks) if lacks else found
+            sample = one.split, one.item, one.epoch
+            if one.score is not None:
+                replies[log.task_id, *sample] = one
+            elif one.reason != UNFINISHED or sample not in failures:
+                failures[sample] = one
+    answered = {key[1:] for key in replies}
+    kept = [*replies.values(), *(one for key, one in failures.items() if key not in answered)]
+    return sorted(kept, key=lambda one: (one.item, one.epoch))
+
+
+def _missing_shards(log: _Log, logs: Sequence[_Log]) -> str:
+    alike = [one for one in logs if (one.task, one.options) == (log.task, log.options)]
+    cuts = {one.shard or (1, 1) for one in alike}
+    missing = {n: [f"{i}/{n}" for i in range(1, n + 1) if (i, n) not in cuts] for _, n in cuts}
+    if not log.shard or not all(missing.values()):
+        return ""
+    names = missing[log.shard[1]]
+    size = f", which has {log.whole:,} items in all" if log.whole else ""
+    return f"no log holds shard{'s' * (len(names) > 1)} {', '.join(names)} of {log.task}{size}"
+
+
+def _notes(logs: Sequence[_Log], run: Run) -> Iterator[str]:
+    if retried := len(logs) - len({log.task_id for log in logs}):
+        yield f"{retried} of its logs repeat or retry another, and each sample counts once."
+    samples = grouped(scored(run.attempts), lambda one: (one.split, one.item, one.epoch))
+    if again := sum(len(runs) > 1 for runs in samples.values()):
+        yield f"{again:,} samples were asked again in a separate run, and count as more epochs."
+
+
+def _describe_unfinished(runs: Sequence[Run]) -> None:
+    """Another run, or another epoch, may tell what an id stands for."""
+    known = {
+        (one.split, one.origin, one.tier, one.variant): one
+        for run in runs
+        for one in run.attempts
+        if one.reason != UNFINISHED
+    }
+    tracks: dict[str, str] = {name: track for track in TRACKS for name in built_in_names(track)}
+    tracks |= {one.family: one.track for one in known.values()}
+    for run in runs:
+        for place, one in enumerate(run.attempts):
+            if one.reason == UNFINISHED:
+                twin = known.get((one.split, one.origin, one.tier, one.variant))
+                twin = twin or one._replace(track=tracks.get(one.family, one.family))
+                facts = {name: getattr(twin, name) for name in _KNOWN_FROM_ANY_RUN}
+                run.attempts[place] = one._replace(**facts)
