@@ -8,7 +8,7 @@ from inspect_ai.scorer import Score, Scorer, Target, scorer
 from inspect_ai.solver import TaskState
 
 from builtbench_inspect.naming import in_builtbench
-from builtbench_inspect.sandbox.budget import CALLS_USED, NO_ANSWER
+from builtbench_inspect.sandbox.budget import CALLS_USED, NO_ANSWER, TOOLS_USED
 from builtbench_inspect.scorers.metrics import balanced_score, unanswered
 from builtbench_inspect.scorers.output_file import output_file
 
@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 
 @scorer(metrics=[balanced_score(), unanswered()])
 @in_builtbench
-def verify() -> Scorer:
+def verify(pictures: bool = True) -> Scorer:
+    from builtbench.drawing.render import data_uri, to_png
     from builtbench.grading.explanation import answer_line, explain
+    from builtbench.pictures import marked_grade
     from builtbench.verify import verify as grade_reply
     from builtbench_inspect.samples import to_item
 
@@ -29,16 +31,18 @@ def verify() -> Scorer:
             grade = grade_reply(item, await output_file(state), ending)
         else:
             grade = grade_reply(item, state.output.completion, ending, beside_tool_calls(state))
+        sheet = marked_grade(item, grade) if pictures and grade.reason == "wrong" else None
         return Score(
             value=grade.score,
             answer=answer_line(grade),
-            explanation=explain(grade),
+            explanation=explain(grade, data_uri(to_png(sheet)) if sheet else None),
             reason=grade.reason,
             metadata={
                 "reason": grade.reason,
                 "fields": {graded.field.name: graded.result for graded in grade.fields},
                 "wrong_methods": [wrong.name for wrong in grade.wrong_methods],
                 "tool_calls": state.store.get(CALLS_USED) or 0,
+                "tools_used": state.store.get(TOOLS_USED) or {},
             },
         )
 

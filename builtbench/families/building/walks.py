@@ -1,10 +1,12 @@
 """What the questions about walking share: who walks, and how that is told."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from builtbench.engines.routing import Escape, Walker, escape
 from builtbench.engines.topology import exit_storeys
-from builtbench.families.building.plan_text import Part, PlanGiven, plan_text
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import Part, PlanGiven
 from builtbench.families.prompts import template
 from builtbench.model.plan import Plan
 from builtbench.model.records import Id, Record, Size, Unordered
@@ -49,21 +51,28 @@ def lone_storey(plan: Plan, storey: str) -> str | None:
     return storey if len(plan.storeys) > 1 and storey in exit_storeys(plan) else None
 
 
-def walk_text(given: Walk) -> str:
-    parts: list[Part] = ["outlines", "link_positions"]
+def walk_text(given: Walk, drawn: bool = False) -> str:
+    return f"{walk_view(given).text(drawn)}\n{walking_rules(given, drawn)}"
+
+
+def walk_view(given: Walk) -> View:
+    return View(given, list(_parts(given)), given.storey and [given.storey])
+
+
+def _parts(given: Walk) -> Iterator[Part]:
+    yield from ("outlines", "link_positions")
     if given.plan.stairs or given.plan.ramps:
-        parts.append("levels")
+        yield "levels"
     if given.wheelchair:
-        parts.append("door_widths")
-    rules = walking_rules(given)
-    return f"{plan_text(given, *parts, storeys=given.storey and [given.storey])}\n{rules}"
+        yield "door_widths"
 
 
-def walking_rules(given: Walk) -> str:
+def walking_rules(given: Walk, drawn: bool = False) -> str:
     plan = given.plan
     return template(Path(__file__).with_name("walking.md.jinja")).render(
         slopes=bool(plan.stairs or plan.ramps),
         storey=given.storey,
         lifts=bool(given.wheelchair) if plan.lifts and not given.storey else None,
         closed=given.closed,
+        drawn=drawn,
     )
