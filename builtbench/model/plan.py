@@ -3,6 +3,7 @@
 Lengths are in the plan's `units`. x runs to the right and y up the sheet, on every storey alike.
 """
 
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -20,6 +21,7 @@ from builtbench.model.records import (
     Units,
     Unordered,
 )
+from builtbench.model.site import Location
 
 Use = Literal[
     "living", "dining", "kitchen", "bedroom", "bathroom", "wc", "utility", "study", "garage",
@@ -30,12 +32,17 @@ Use = Literal[
     "store", "plant", "void", "other",
 ]  # fmt: skip
 Kind = Literal["flat", "house", "apartments", "office", "school", "clinic", "other"]
+Fact = Literal[
+    "north", "kind", "slab", "use", "ceiling", "dwelling", "links",
+    "exit", "clear_width", "glazing", "enclosed", "flights",
+]  # fmt: skip
 Minutes = Annotated[int, Field(ge=0, le=480)]
 Label = Annotated[str, Field(max_length=200)]
 
 CIRCULATION: frozenset[Use] = frozenset({"hall", "corridor", "lobby", "stair", "lift"})
-MAX_ELEMENTS = 5000
+MAX_ELEMENTS = 20_000
 _FEW = Field(max_length=MAX_ELEMENTS)
+_IF_SET = Field(exclude_if=not_)
 
 
 class Storey(Record, frozen=True):
@@ -67,6 +74,8 @@ class Space(Record, frozen=True):
     ceiling: Size | None = None
     """The height of its suspended ceiling above its own floor, if it has one."""
     dwelling: Id | None = None
+    outdoor: Annotated[bool, _IF_SET] = False
+    """A balcony, terrace or roof. Nothing leads into it, and no question is about it."""
 
 
 class Wall(Record, frozen=True):
@@ -185,6 +194,16 @@ class Roof(Record, frozen=True):
     pitch_deg: Annotated[float, Field(ge=0, le=80)] = 0
 
 
+class Assumed(Record, frozen=True):
+    """A fact that is only a guess. No question is asked whose key would change with it."""
+
+    fact: Fact
+    """`links`: the space may have a way in that the plan lacks. `glazing`: the window may be a
+    solid panel. `flights`: the stair's risers, goings and width. The others are fields."""
+    of: Unordered[Id] = ()
+    """The elements. Left out for `north` and `kind`."""
+
+
 class Plan(Record, frozen=True, title="PlanJSON"):
     format_version: Literal[1] = 1
     name: Label = ""
@@ -207,3 +226,8 @@ class Plan(Record, frozen=True, title="PlanJSON"):
     lifts: Annotated[Unordered[Lift], _FEW] = ()
     dwellings: Annotated[Unordered[Dwelling], _FEW] = ()
     roofs: Annotated[Unordered[Roof], _FEW] = ()
+    location: Annotated[Location | None, _IF_SET] = None
+    """Where questions about the sun put the building, unless `weather` is given."""
+    assumed: Annotated[Unordered[Assumed], _FEW, _IF_SET] = ()
+    partial: Annotated[bool, _IF_SET] = False
+    """Whether the building has more spaces than these. Prompts then say so."""

@@ -16,27 +16,36 @@ from builtbench.model.reading import read_record
 from builtbench.model.records import OUTSIDE, SNAP_M, Ring
 from builtbench.model.restating import in_metres
 
-MAX_SPACES_ASKED_ABOUT = 150
-MAX_CORNERS_ASKED_ABOUT = 2000
+MAX_SPACES = 2000
+MAX_CORNERS = 40_000
 _SPACE_M = (0.2, 500)
+_ASSUMED_OF = {
+    "slab": "storeys",
+    "glazing": "windows",
+    **dict.fromkeys(("use", "ceiling", "dwelling", "links"), "spaces"),
+    **dict.fromkeys(("exit", "clear_width"), "doors"),
+    **dict.fromkeys(("enclosed", "flights"), "stairs"),
+}
 
 
 def read_plan(path: Path) -> Plan:
     plan = read_record(path, Plan, _too_large_or_faulty)
-    if not any(space.use != "void" for space in plan.spaces):
-        raise BadInputError(f"{path}: every space is a void")
+    if not any(space.use != "void" and not space.outdoor for space in plan.spaces):
+        raise BadInputError(f"{path}: every space is a void, or outdoors")
     return plan
 
 
-def _too_large_or_faulty(plan: Plan) -> Iterator[str]:
+def _too_large_or_faulty(plan: Plan) -> Iterable[str]:
+    return list(size_faults(plan)) or plan_faults(plan)
+
+
+def size_faults(plan: Plan) -> Iterator[str]:
     corners = sum(len(ring) for space in plan.spaces for ring in (space.outline, *space.holes))
-    if len(plan.spaces) > MAX_SPACES_ASKED_ABOUT or corners > MAX_CORNERS_ASKED_ABOUT:
+    if len(plan.spaces) > MAX_SPACES or corners > MAX_CORNERS:
         yield (
-            f"{len(plan.spaces):,} spaces with {corners:,} corners; a prompt holds at most "
-            f"{MAX_SPACES_ASKED_ABOUT} and {MAX_CORNERS_ASKED_ABOUT:,}, so give a part"
+            f"{len(plan.spaces):,} spaces with {corners:,} corners; a plan holds at most "
+            f"{MAX_SPACES:,} and {MAX_CORNERS:,}, so give a part"
         )
-    else:
-        yield from plan_faults(plan)
 
 
 def plan_faults(plan: Plan) -> Iterator[str]:
@@ -50,6 +59,7 @@ def plan_faults(plan: Plan) -> Iterator[str]:
 
 def _references(plan: Plan) -> Iterator[str]:
     groups = {name: value for name, value in plan if isinstance(value, tuple)}
+    del groups["assumed"]
     ids = [element.id for element in chain(*groups.values())]
     counts = Counter(name.casefold() for name in (*ids, OUTSIDE))
     for name in dict.fromkeys(name for name in ids if counts[name.casefold()] > 1):
@@ -57,6 +67,7 @@ def _references(plan: Plan) -> Iterator[str]:
 
     known = {group: {element.id for element in elements} for group, elements in groups.items()}
     uses = {space.id: space.use for space in plan.spaces}
+    outdoors = {space.id for space in plan.spaces if space.outdoor}
     targets = {"storey": "storeys", "wall": "walls", "space": "spaces", "dwelling": "dwellings"}
     targets |= {"between": "spaces", "stops": "spaces"}
     for group, elements in groups.items():
@@ -67,12 +78,21 @@ def _references(plan: Plan) -> Iterator[str]:
                     is_outer = name == OUTSIDE and (group, field) == ("doors", "between")
                     if name not in known[target] and not is_outer:
                         yield f"{group[:-1]} {element.id}: {name} is not among the {target}"
+                    elif name in outdoors:
+                        yield f"{group[:-1]} {element.id}: cannot refer to {name}, outdoors"
             pair = element.__dict__.get("between", ())
             for name in pair:
                 if uses.get(name) == "void" or (uses.get(name) == "lift" and group != "doors"):
                     yield f"{group[:-1]} {element.id}: cannot lead into {name}, a {uses[name]}"
             if pair and pair[0] == pair[1]:
                 yield f"{group[:-1]} {element.id}: joins {pair[0]} to itself"
+    for guess in plan.assumed:
+        among = _ASSUMED_OF.get(guess.fact)
+        if bool(among) != bool(guess.of):
+            yield f"assumed {guess.fact}: `of` must " + (f"name {among}" if among else "be left out")
+        elif among:
+            for name in sorted(set(guess.of) - known[among]):
+                yield f"assumed {guess.fact}: {name} is not among the {among}"
     for lift in plan.lifts:
         for stop in lift.stops:
             if uses.get(stop, "lift") != "lift":

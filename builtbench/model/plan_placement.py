@@ -61,7 +61,7 @@ def _overlaps(index: PlanIndex) -> Iterator[str]:
             cores = cores_of(polygons)
             within = Polygon(outline, storey.courtyards).covers(cores) | shapely.is_empty(cores)
             for space, inside in zip(spaces, within, strict=True):
-                if not inside:
+                if not inside and not space.outdoor:
                     yield f"space {space.id}: reaches beyond the outline of storey {storey_id}"
 
 
@@ -117,7 +117,7 @@ def _door_clashes(index: PlanIndex) -> Iterator[str]:
         wall = index.walls[door.wall]
         for space in index.on_storey[wall.storey] if OUTSIDE in door.between else ():
             is_beyond = _from_edge_m(space, door.at) <= wall.thickness / 2 + SNAP_M
-            if is_beyond and space.id not in door.between:
+            if is_beyond and space.id not in door.between and not space.outdoor:
                 yield f"door {door.id}: leads to {space.id}, not outside"
     for name, doors in in_wall.items():
         for a, b in pairwise(sorted(doors, key=lambda door: _on(index.walls[name], door.at))):

@@ -1,0 +1,18 @@
+"""IFC import. docs/own-buildings.md says what is read, and what is only assumed."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from builtbench.errors import BadInputError
+from builtbench.ifc.notes import Imported
+from builtbench.ifc.overrides import read_overrides
+
+
+def import_ifc(path: Path, overrides: Path | None = None, *, identified: bool = False) -> Imported:
+    """`identified` keeps the project's name and its exact location."""
+    if not find_spec("ifcopenshell"):
+        raise BadInputError("reading IFC needs ifcopenshell: pip install 'builtbench[ifc]'")
+    from builtbench.ifc.building import read_building
+    from builtbench.ifc.step import open_model
+
+    return read_building(open_model(path, read_overrides(path, overrides)), identified=identified)

@@ -1,0 +1,219 @@
+"""A model as a Plan that passes every check, with notes on all that did not go in."""
+
+import re
+from itertools import chain
+
+import shapely
+from pydantic import ValidationError
+
+from builtbench.errors import BadInputError
+from builtbench.fields.base import Effect
+from builtbench.ifc import project
+from builtbench.ifc.doors import read_doors, read_glazing
+from builtbench.ifc.floors import Floor
+from builtbench.ifc.notes import Imported, printable
+from builtbench.ifc.openings import read_openings
+from builtbench.ifc.slabs import measure_ceilings, measure_slab, plates, read_roofs
+from builtbench.ifc.solids import ring, xy
+from builtbench.ifc.spaces import (
+    carry_upwards,
+    name_rooms,
+    nothing_left,
+    part_overlaps,
+    read_floors,
+    trim_to_walls,
+)
+from builtbench.ifc.stairs import find_stair_rooms, read_lifts, read_ramps, read_stairs
+from builtbench.ifc.step import Model
+from builtbench.ifc.walls import enclose, is_exterior, read_walls, unfurnished_floors
+from builtbench.model.plan import Plan, Skylight, Space, Storey, Wall, Window
+from builtbench.model.plan_checks import plan_faults, size_faults
+from builtbench.model.plan_parts import GROUPS, without
+from builtbench.model.reading import refuse_any
+from builtbench.model.restating import restate
+
+_AT_FAULT = re.compile(r"(\w+?)s? (?:\S+ and )?([^\s:]+)")
+_HIGHEST_GROUND_M = 3
+_OVERRIDDEN = {
+    "IfcSpace": {"use", "dwelling", "outdoor"},
+    "IfcDoor": {"exit", "clear_width_m"},
+    "IfcStair": {"enclosed"},
+    "IfcStairFlight": {"enclosed"},
+}
+
+
+def read_building(model: Model, *, identified: bool) -> Imported:
+    _check_overrides(model)
+    try:
+        plan = _drafted(model, _floors(model), identified)
+        plan = Plan.model_validate(plan.model_dump())
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, (error.title, *first["loc"])))
+        raise BadInputError(f"{model.path}: does not fit a plan: {place}: {first['msg']}") from None
+    refuse_any(model.path, size_faults(plan))
+    plan = _sound(model, plan)
+    ids = {element.id for group in GROUPS for element in getattr(plan, group)}
+    notes = model.notes
+    return Imported(
+        plan.model_copy(update={"assumed": notes.assumed(ids)}),
+        tuple(note for note in notes.written if not note.id or note.id in ids),
+        {
+            part.id: printable(str(notes.elements[part.id].GlobalId))
+            for part in chain(plan.spaces, plan.doors, plan.stairs)
+        },
+    )
+
+
+def _check_overrides(model: Model) -> None:
+    """An element that has gone is only noted, so that the file outlives changes to the model."""
+    known = {e.GlobalId: e for e in model.file.by_type("IfcProduct")}
+    for global_id, override in model.overrides.elements.items():
+        name = printable(global_id)[:40]
+        if (element := known.get(global_id)) is None:
+            model.notes.skip(None, f"the override of {name}, which is not in the model")
+            continue
+        allowed = {"skip"}.union(*(f for kind, f in _OVERRIDDEN.items() if element.is_a(kind)))
+        for field in sorted(override.model_fields_set - allowed):
+            raise BadInputError(
+                f"{model.path}: its overrides set {field} on {name}, an {element.is_a()}, "
+                f"which takes only {', '.join(sorted(allowed))}"
+            )
+        if override.skip:
+            model.notes.skip(element, "the overrides say so")
+
+
+def _floors(model: Model) -> list[Floor]:
+    floors = read_floors(model)
+    floors = sorted([*floors, *unfurnished_floors(model, floors)], key=lambda f: f.level_m)
+    read_walls(model, floors)
+    for floor in floors:
+        floor.id = model.notes.new_id("L", floor.element)
+        for wall in floor.walls:
+            wall.id = model.notes.new_id("WL", wall.element)
+        trim_to_walls(model, floor)
+        part_overlaps(model, floor)
+    carry_upwards(model, floors, find_stair_rooms(model, floors))
+    name_rooms(model, floors)
+    structure = [solid for _, solid in plates(model)]
+    for floor in floors:
+        enclose(model, floor, structure)
+        measure_slab(model, floor, structure)
+    measure_ceilings(model, floors, structure)
+    return floors
+
+
+def _drafted(model: Model, floors: list[Floor], identified: bool) -> Plan:
+    """Moved to the origin, because a model's own coordinates may be those of a map."""
+    openings = [opening for floor in floors for opening in read_openings(model, floor)]
+    doors, glazing = read_doors(model, floors), list(read_glazing(model, floors))
+    stairs, ramps = list(read_stairs(model, floors, openings)), list(read_ramps(model, floors))
+    rooms = [room for floor in floors for room in floor.indoors]
+    links = [link.between for link in chain(doors, openings, stairs, ramps)]
+    dwellings = project.find_dwellings(model, rooms, links)
+    names = project.project_names(model)
+    hidden = [] if identified else names
+    nearest_m = min((floor.level_m for floor in floors), key=abs)
+    datum_m = 0 if abs(nearest_m) < _HIGHEST_GROUND_M else nearest_m
+    plan = Plan(
+        name=names[0][:200] if names and identified else "",
+        kind=project.kind_of(model, rooms, len(dwellings)),
+        units="m",
+        north_deg=project.north_deg(model),
+        occupancy_group=model.overrides.occupancy_group,
+        location=project.location(model, exact=identified),
+        storeys=tuple(_storey(floor, datum_m, hidden) for floor in floors),
+        spaces=tuple(space for floor in floors for space in _spaces(floor, hidden)),
+        walls=tuple(wall for floor in floors for wall in _walls(floor)),
+        doors=tuple(doors),
+        openings=tuple(openings),
+        windows=tuple(each for each in glazing if isinstance(each, Window)),
+        skylights=tuple(each for each in glazing if isinstance(each, Skylight)),
+        stairs=tuple(stairs),
+        ramps=tuple(ramps),
+        lifts=tuple(read_lifts(model, floors)),
+        dwellings=dwellings,
+        roofs=tuple(
+            roof.model_copy(update={"level": roof.level - datum_m})
+            for roof in read_roofs(model, floors)
+        ),
+    )
+    west_m, south_m, _, _ = shapely.total_bounds([floor.envelope for floor in floors]).tolist()
+    return restate(plan, Effect(shift=(-west_m, -south_m)))
+
+
+def _storey(floor: Floor, datum_m: float, hidden: list[str]) -> Storey:
+    outline = floor.outline
+    return Storey(
+        id=floor.id,
+        name=project.label(floor.element, hidden),
+        level=floor.level_m - datum_m,
+        slab=floor.slab_m,
+        outline=ring(outline.exterior) if outline else None,
+        courtyards=tuple(map(ring, outline.interiors)) if outline else (),
+    )
+
+
+def _spaces(floor: Floor, hidden: list[str]) -> list[Space]:
+    return [
+        Space(
+            id=room.id,
+            name=project.label(room.element, hidden),
+            storey=floor.id,
+            use=room.use,
+            outline=ring(room.shape.exterior),
+            holes=tuple(map(ring, room.shape.interiors)),
+            floor_offset=room.floor_m - floor.level_m,
+            ceiling=room.ceiling_m,
+            dwelling=room.dwelling,
+            outdoor=room.outdoor,
+        )
+        for room in floor.rooms
+    ]
+
+
+def _walls(floor: Floor) -> list[Wall]:
+    return [
+        Wall(
+            id=wall.id,
+            storey=floor.id,
+            start=xy(wall.start),
+            end=xy(wall.end),
+            thickness=wall.thickness_m,
+            exterior=is_exterior(wall, floor),
+        )
+        for wall in floor.walls
+    ]
+
+
+def _sound(model: Model, plan: Plan) -> Plan:
+    """Leaves out whatever the checks on a plan refuse, and says so."""
+    while faults := list(plan_faults(plan)):
+        dropped, unbounded = set(), set()
+        for fault in faults:
+            found = _AT_FAULT.match(fault)
+            if not found or found[2] not in model.notes.elements or fault.startswith("storeys"):
+                raise BadInputError(f"{model.path}: {fault}")
+            if found[1] == "storey" or "beyond the outline" in fault:
+                unbounded.add(found[2] if found[1] == "storey" else fault.split()[-1])
+                model.notes.adjust(None, f"a storey's outline is left out: {fault}")
+                continue
+            at_fault = [found[2]]
+            if "with no opening" in fault:
+                at_fault = [o.id for o in plan.openings if found[2] in o.between]
+            for name in sorted(set(at_fault) - dropped):
+                model.notes.skip(model.notes.elements[name], fault)
+            dropped.update(at_fault)
+        storeys = tuple(
+            s.model_copy(update={"outline": None, "courtyards": ()}) if s.id in unbounded else s
+            for s in plan.storeys
+        )
+        before, plan = plan, without(plan, dropped).model_copy(update={"storeys": storeys})
+        kept = {link.id for link in chain(plan.doors, plan.openings, plan.stairs, plan.ramps)}
+        spaces = {space.id for space in plan.spaces if space.use != "void"}
+        for link in chain(before.doors, before.openings, before.stairs, before.ramps):
+            for side in sorted(spaces.intersection(link.between)) if link.id not in kept else ():
+                model.notes.assume("links", side, "that it has no other way in; one was skipped")
+        if all(space.outdoor or space.use == "void" for space in plan.spaces):
+            raise nothing_left(model)
+    return plan

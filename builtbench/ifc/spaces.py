@@ -1,0 +1,225 @@
+"""Storeys, and the outline of each space on each storey that it rises through."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, cast
+
+import shapely
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
+
+from builtbench.errors import BadInputError
+from builtbench.ifc.floors import SAME_FLOOR_M, Floor, Room
+from builtbench.ifc.solids import grown, line, pieces, without_slivers
+from builtbench.ifc.step import Model, flag, footprint_of, predefined, properties, type_of, whole_of
+from builtbench.ifc.uses import OUTDOOR, use_named
+from builtbench.model.plan import Use
+from builtbench.model.records import MAX_VERTICES
+
+_CUT_M = 0.05
+_SPLIT_LEVEL_M = 1.5
+"""A floor further than this from a storey's level is on another storey."""
+_SAME_STOREY_M = 0.3
+_RISES_INTO_M = 1.0
+_SLIVER_M = 0.02
+_STRAIGHT_M = 0.002
+_NARROWEST_M = 0.25
+_NOTICED_M2 = 0.05
+_ROOM_NUMBER = re.compile(r"[A-Za-z]{0,2}[-.]?\d[\d.\-]{0,8}[A-Za-z]?")
+_OTHER_IDS = re.compile(r"(?i)(L|D|W|OP|SK|ST|RA|LF|RF|DW|WL)\d+")
+
+
+def read_floors(model: Model) -> list[Floor]:
+    """Those that have spaces, from the lowest up."""
+    levels = {storey: _levels_m(model, storey) for storey in model.all("IfcBuildingStorey")}
+    groups: list[tuple[Any, float, list[Room]]] = []
+    rooms = [room for space in model.all("IfcSpace") for room in _rooms(model, space)]
+    for room in sorted(rooms, key=lambda room: round(room.floor_m, 2)):
+        storey, level_m = _storey_of(room, levels)
+        near_m = _SAME_STOREY_M if storey else _SPLIT_LEVEL_M
+        group = next((g for g in groups if abs(g[1] - level_m) < near_m), None)
+        if not group:
+            groups.append(group := (storey, level_m, []))
+        group[2].append(room)
+    floors = [_floor(*group) for group in groups]
+    if not any(room.use != "void" for floor in floors for room in floor.indoors):
+        raise nothing_left(model)
+    return sorted(floors, key=lambda floor: floor.level_m)
+
+
+def nothing_left(model: Model) -> BadInputError:
+    why = next((f" ({n.name}: {n.text})" for n in model.notes.written if n.heading == "skipped"), "")
+    return BadInputError(f"{model.path}: has no indoor space whose shape can be read{why}")
+
+
+def _levels_m(model: Model, storey: Any) -> list[float]:
+    """Some tools give the level only in the placement, and some only as the elevation."""
+    frame, elevation = model.frame(storey), storey.Elevation
+    placed = [] if frame is None else [float(frame[2, 3])]
+    return placed + ([elevation * model.unit_m] if isinstance(elevation, int | float) else [])
+
+
+def _storey_of(room: Room, levels: dict[Any, list[float]]) -> tuple[Any, float]:
+    declared = whole_of(room.element)
+    near = [
+        (storey != declared, abs(level_m - room.floor_m), storey.id(), storey, level_m)
+        for storey, levels_m in levels.items()
+        for level_m in levels_m
+        if abs(level_m - room.floor_m) < _SPLIT_LEVEL_M
+    ]
+    return min(near, key=lambda each: each[:3])[3:] if near else (None, room.floor_m)
+
+
+def _floor(storey: Any, level_m: float, rooms: list[Room]) -> Floor:
+    """A storey's level is that of its finished floor, which a model's need not be."""
+    floors_m = [room.floor_m for room in rooms if not room.outdoor]
+    if floors_m and all(abs(floor_m - level_m) > SAME_FLOOR_M for floor_m in floors_m):
+        level_m = Counter(round(floor_m, 3) for floor_m in floors_m).most_common(1)[0][0]
+    steps_m = [level_m]
+    for room in rooms:
+        steps_m.append(room.floor_m)
+        room.floor_m = next(m for m in steps_m if abs(m - room.floor_m) <= SAME_FLOOR_M)
+    return Floor("", storey, level_m, sorted(rooms, key=lambda room: room.element.id()))
+
+
+def _rooms(model: Model, space: Any) -> Iterator[Room]:
+    if predefined(space) == "GFA":
+        model.notes.skip(space, "it is a gross floor area, not a room")
+        return
+    top_m = None
+    if solid := model.solid(space):
+        floor_m, top_m = solid.bottom_m, solid.top_m
+        shape = solid.section(floor_m + _CUT_M)
+        if shape.area < solid.shadow.area / 2:
+            shape = solid.shadow
+    elif drawn := footprint_of(space):
+        shape, floor_m = drawn
+    else:
+        model.notes.skip(space, "it has no geometry that can be read")
+        return
+    parts = [part for part in map(tidied, pieces(shape)) if part]
+    if not parts:
+        model.notes.skip(space, f"it is under {_NARROWEST_M} m wide; are the file's units right?")
+    elif parts[1:]:
+        model.notes.adjust(space, f"it is in {len(parts)} pieces, and each is a space")
+    for part in parts:
+        yield Room(space, part, floor_m, top_m, *_use(model, space))
+
+
+def _use(model: Model, space: Any) -> tuple[Use, str, bool]:
+    override, stated = model.override(space), properties(space)
+    names = [space.LongName, space.Name, space.ObjectType, getattr(type_of(space), "Name", None)]
+    names += [space.Description, *map(stated.get, ("occupancytype", "category"))]
+    use, is_sure = use_named(name for name in names if isinstance(name, str)) or ("other", False)
+    external = "EXTERNAL" in (predefined(space), getattr(space, "InteriorOrExteriorSpace", None))
+    outdoor = external or bool(flag(space, "isexternal")) or (use == OUTDOOR and is_sure)
+    outdoor = outdoor and not override.use if override.outdoor is None else override.outdoor
+    if override.use or outdoor:
+        return override.use or "other", "", outdoor
+    # A wrong guess at a void or a lift would take away the space's doors.
+    if use in (OUTDOOR, "other") or (use in ("void", "lift") and not is_sure):
+        return "other", "its name does not say", False
+    return cast(Use, use), "" if is_sure else "from a part of its name", False
+
+
+def tidied(shape: BaseGeometry) -> Polygon | None:
+    """Its largest piece, with no slivers and no more corners than a plan allows."""
+    parts = pieces(without_slivers(shape.simplify(_STRAIGHT_M), _SLIVER_M))
+    if not parts or grown(parts[0], -_NARROWEST_M / 2).is_empty:
+        return None
+    holes = [hole for hole in parts[0].interiors if Polygon(hole).area > _SLIVER_M**2 * 10]
+    polygon, within_m = Polygon(parts[0].exterior, holes), _STRAIGHT_M
+    while True:
+        simple = cast(Polygon, polygon.simplify(within_m))
+        if shapely.get_num_coordinates(shapely.get_rings(simple)).max() <= MAX_VERTICES:
+            return simple
+        within_m *= 2
+
+
+def trim_to_walls(model: Model, floor: Floor) -> None:
+    """Some tools draw a space to the middle of its walls."""
+    tree = shapely.STRtree(shapes := [wall.shape for wall in floor.walls])
+    for room in floor.indoors:
+        core, deep = grown(room.shape, -_SLIVER_M / 2), grown(room.shape, -_SLIVER_M * 2)
+        middles = {n: line(floor.walls[n].start, floor.walls[n].end) for n in tree.query(core)}
+        around = [
+            shapes[n]
+            for n, middle in middles.items()
+            if (middle & deep).length < _NARROWEST_M and (shapes[n] & core).area > _SLIVER_M / 4
+        ]
+        trimmed = tidied(room.shape - shapely.union_all(around)) if around else None
+        if trimmed and trimmed.area > room.shape.area / 2:
+            if (lost_m2 := room.shape.area - trimmed.area) > _NOTICED_M2:
+                model.notes.adjust(room.element, f"{lost_m2:.2f} m² inside its walls is left out")
+            room.shape = trimmed
+
+
+def part_overlaps(model: Model, floor: Floor) -> None:
+    """The smaller of two spaces keeps what they share. One that only groups others goes."""
+    kept: list[Room] = []
+    for room in sorted(floor.rooms, key=lambda room: (room.outdoor, round(room.shape.area, 3))):
+        rest = _clear_of(room.shape, kept)
+        if not rest or rest.area < room.shape.area / 3:
+            model.notes.skip(room.element, "other spaces cover most of it")
+            continue
+        if (lost_m2 := room.shape.area - rest.area) > _NOTICED_M2:
+            model.notes.adjust(room.element, f"{lost_m2:.2f} m² in other spaces is left out")
+        room.shape = rest
+        kept.append(room)
+    floor.rooms = [room for room in floor.rooms if room in kept]
+
+
+def _clear_of(shape: Polygon, rooms: list[Room]) -> Polygon | None:
+    others = [room.shape for room in rooms]
+    meets = shapely.intersects(others, grown(shape, -_STRAIGHT_M)) if others else ()
+    met = [other for other, does in zip(others, meets, strict=True) if does]
+    return tidied(shape - shapely.union_all(met)) if met else shape
+
+
+def carry_upwards(model: Model, floors: list[Floor], flights: BaseGeometry) -> None:
+    """A tall space is a shaft or a void on each storey above, unless a floor closes it there."""
+    slabs = [solid for slab in model.all("IfcSlab") if (solid := model.solid(slab))]
+    for place, floor in enumerate(floors):
+        for room in [room for room in floor.indoors if not room.below]:
+            for upper in floors[place + 1 :]:
+                solid, level_m = model.solid(room.element), upper.level_m
+                if not solid or solid.top_m < level_m + _RISES_INTO_M or not upper.indoors:
+                    break
+                cut = tidied(solid.section(level_m + _RISES_INTO_M / 2) & grown(room.shape, 1))
+                shape = cut and _clear_of(cut, upper.rooms)
+                if not cut or not shape or shape.area < cut.area / 2:
+                    break
+                here = [s.shadow for s in slabs if abs(s.top_m - level_m) < _SAME_STOREY_M]
+                floored = (shapely.union_all(here) & shape).area > shape.area / 2
+                is_well = room.use == "stair" and (flights & shape).area > 0.85 * shape.area
+                is_shaft = room.use == "lift" or (room.use == "stair" and not is_well)
+                if floored and room.use not in ("lift", "stair"):
+                    break
+                use, doubt = (room.use, room.doubt) if is_shaft else (cast(Use, "void"), "")
+                upper.rooms.append(Room(room.element, shape, level_m, None, use, doubt, below=room))
+
+
+def name_rooms(model: Model, floors: list[Floor]) -> None:
+    """A room keeps its number, if it has one of its own. Any other name could give it away."""
+    rooms = [(floor, room) for floor in floors for room in floor.rooms]
+    numbers = {room: _number(room.element.Name) for _, room in rooms if not room.below}
+    counts, taken = Counter(number.casefold() for number in numbers.values()), 0
+    for floor, room in rooms:
+        if room.below:
+            room.id = f"{room.below.id}/{floor.id}"
+        elif numbers[room] and counts[numbers[room].casefold()] == 1:
+            room.id = numbers[room]
+        while not room.id:
+            taken += 1
+            room.id = "" if counts[f"r{taken}"] else f"R{taken}"
+        model.notes.elements[room.id] = room.element
+        if room.doubt:
+            model.notes.assume("use", room.id, f"{room.use}; {room.doubt}")
+
+
+def _number(name: object) -> str:
+    if not _ROOM_NUMBER.fullmatch(number := str(name).strip()):
+        return ""
+    number = number.rstrip(".-")
+    return number if number[0].isalpha() and not _OTHER_IDS.fullmatch(number) else f"R{number}"

@@ -1,0 +1,201 @@
+"""An IFC file, opened: its elements, their properties and their solids."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import ifcopenshell
+import ifcopenshell.geom
+import ifcopenshell.util.element
+import ifcopenshell.util.placement
+import ifcopenshell.util.unit
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from builtbench.errors import BadInputError
+from builtbench.ifc.notes import Notes, printable
+from builtbench.ifc.overrides import Override, Overrides
+from builtbench.ifc.solids import Floats, Solid, enclosed_by
+from builtbench.model.plan_checks import MAX_SPACES
+
+MAX_BYTES = 300_000_000
+MALFORMED = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
+"""What ifcopenshell's helpers raise on an entity that breaks the schema."""
+_ENDS_BYTES = 4096
+_DEEPEST_ASSEMBLY = 4
+_NO_OVERRIDE = Override()
+
+
+@dataclass
+class Model:
+    path: Path
+    file: Any
+    overrides: Overrides
+    notes: Notes
+    unit_m: float
+    _solids: dict[int, Solid | None] = field(default_factory=dict)
+
+    def all(self, *classes: str) -> list[Any]:
+        """In the file's order, but for those that the overrides skip."""
+        found = []
+        for name in classes:
+            with suppress(RuntimeError):  # This schema has no such class.
+                found += self.file.by_type(name)
+        return sorted((e for e in found if not self.override(e).skip), key=lambda e: e.id())
+
+    def override(self, element: Any) -> Override:
+        return self.overrides.elements.get(getattr(element, "GlobalId", ""), _NO_OVERRIDE)
+
+    def solid(self, element: Any) -> Solid | None:
+        """Its own body, or else those of its parts. Walls and roofs have no openings cut."""
+        if element.id() not in self._solids:
+            self._solids[element.id()] = _body(element) or Solid.of(map(_body, parts_of(element)))
+        return self._solids[element.id()]
+
+    def frame(self, element: Any) -> Floats | None:
+        """Its placement in the world, as a matrix in metres."""
+        with suppress(*MALFORMED):
+            if element.ObjectPlacement:
+                matrix = ifcopenshell.util.placement.get_local_placement(element.ObjectPlacement)
+                matrix[:3, 3] *= self.unit_m
+                return np.array(matrix, dtype=float)
+        return None
+
+    def length_m(self, value: object) -> float | None:
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        return float(value) * self.unit_m if is_number and value > 0 else None  # type: ignore[arg-type,operator]
+
+
+def open_model(path: Path, overrides: Overrides) -> Model:
+    _check_whole(path)
+    try:
+        file: Any = ifcopenshell.open(path, format=".ifc")
+        spaces = len(file.by_type("IfcSpace"))
+        unit_m = ifcopenshell.util.unit.calculate_unit_scale(file)
+    except (ifcopenshell.Error, OSError, *MALFORMED) as error:
+        cause = printable(str(error))[:200]
+        raise BadInputError(f"{path}: cannot be read as IFC2X3 or IFC4: {cause}") from None
+    if not spaces:
+        raise BadInputError(
+            f"{path}: has no spaces (IfcSpace); export it again with its rooms or zones"
+        )
+    if spaces > MAX_SPACES:
+        raise BadInputError(
+            f"{path}: has {spaces:,} spaces, and the limit is {MAX_SPACES:,}; export a part"
+        )
+    return Model(path, file, overrides, Notes(overrides.confirm), unit_m)
+
+
+def _check_whole(path: Path) -> None:
+    """The parser takes a file that stops short for a smaller building."""
+    try:
+        if (size := path.stat().st_size) > MAX_BYTES:
+            raise BadInputError(
+                f"{path}: larger than the limit of {MAX_BYTES:,} bytes; export it without "
+                "furniture and services, or a part of it"
+            )
+        if not path.is_file():
+            raise BadInputError(f"{path}: not a regular file")
+        with path.open("rb") as file:
+            head = file.read(_ENDS_BYTES)
+            file.seek(max(size - _ENDS_BYTES, 0))
+            tail = file.read()
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}") from None
+    if b"ISO-10303-21" not in head or head.startswith(b"PK"):
+        raise BadInputError(
+            f"{path}: not an IFC file, which starts with ISO-10303-21; unzip an .ifczip, and "
+            "save ifcXML as .ifc"
+        )
+    if b"END-ISO-10303-21" not in tail:
+        raise BadInputError(
+            f"{path}: is cut off, as it does not end with END-ISO-10303-21; copy or export it again"
+        )
+
+
+def properties(element: Any) -> dict[str, Any]:
+    """Its own and its type's, by name in lower case without spaces. Standard sets come last."""
+    with suppress(*MALFORMED):
+        sets = ifcopenshell.util.element.get_psets(element)
+        return {
+            "".join(filter(str.isalnum, name.casefold())): value
+            for title in sorted(sets, key=lambda title: str(title).endswith("Common"))
+            for name, value in sets[title].items()
+            if name
+        }
+    return {}
+
+
+def flag(element: Any, *names: str) -> bool | None:
+    """Only a true Boolean counts: tools fill unset properties with text."""
+    found = properties(element)
+    return next((found[name] for name in names if isinstance(found.get(name), bool)), None)
+
+
+def type_of(element: Any) -> Any:
+    with suppress(*MALFORMED):
+        return ifcopenshell.util.element.get_type(element)
+    return None
+
+
+def predefined(element: Any) -> str:
+    kinds = (getattr(each, "PredefinedType", None) for each in (element, type_of(element)))
+    return next((str(kind) for kind in kinds if kind and kind != "NOTDEFINED"), "")
+
+
+def parts_of(element: Any, depth: int = _DEEPEST_ASSEMBLY) -> Iterator[Any]:
+    for relation in getattr(element, "IsDecomposedBy", ()) if depth else ():
+        for part in relation.RelatedObjects or ():
+            yield part
+            yield from parts_of(part, depth - 1)
+
+
+def whole_of(element: Any) -> Any:
+    """What it is a part of, or else what contains it."""
+    wholes = [relation.RelatingObject for relation in getattr(element, "Decomposes", ())]
+    wholes += [r.RelatingStructure for r in getattr(element, "ContainedInStructure", ())]
+    return next(filter(None, wholes), None)
+
+
+def is_part_of(element: Any, *classes: str) -> bool:
+    whole = whole_of(element)
+    return whole is not None and any(map(whole.is_a, classes))
+
+
+def footprint_of(element: Any) -> tuple[BaseGeometry, float] | None:
+    """The area inside its curves, and their level, for an element that is drawn only in plan."""
+    for drawn in getattr(element.Representation, "Representations", None) or ():
+        if drawn.RepresentationIdentifier == "FootPrint":
+            with suppress(*MALFORMED):
+                shape: Any = ifcopenshell.geom.create_shape(_settings(curves=True), element, drawn)
+                points = np.reshape(shape.geometry.verts, (-1, 3))
+                edges = points[np.reshape(shape.geometry.edges, (-1, 2))][..., :2]
+                return enclosed_by(shapely.multilinestrings(edges)), float(points[:, 2].min())
+    return None
+
+
+def _body(element: Any) -> Solid | None:
+    if not getattr(element, "Representation", None):
+        return None
+    is_roof = element.is_a("IfcRoof") or is_part_of(element, "IfcRoof")
+    is_cut = element.is_a("IfcSlab") and not is_roof and predefined(element) != "ROOF"
+    with suppress(*MALFORMED):
+        shape: Any = ifcopenshell.geom.create_shape(_settings(cut=is_cut), element)
+        points = np.reshape(shape.geometry.verts, (-1, 3))
+        if len(faces := np.reshape(shape.geometry.faces, (-1, 3))) and np.isfinite(points).all():
+            return Solid(points[faces])
+    return None
+
+
+@cache
+def _settings(*, cut: bool = False, curves: bool = False) -> Any:
+    settings: Any = ifcopenshell.geom.settings()
+    settings.set("use-world-coords", True)
+    settings.set("disable-opening-subtractions", not cut)
+    if curves:
+        settings.set("dimensionality", ifcopenshell.ifcopenshell_wrapper.CURVES)
+    return settings

@@ -1,0 +1,161 @@
+"""Walls as straight strips on each storey that they stand on, and each storey's outline."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import shapely
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
+
+from builtbench.ifc.floors import Floor, Strip
+from builtbench.ifc.solids import (
+    Solid,
+    centre,
+    edges,
+    extent,
+    grown,
+    line,
+    long_axis,
+    pieces,
+    without_slivers,
+)
+from builtbench.ifc.spaces import tidied
+from builtbench.ifc.step import Model, flag, is_part_of
+
+WALLS = ("IfcWall", "IfcCurtainWall")
+THICKEST_M = 1.2
+PARALLEL = 0.02
+"""The sine of the angle."""
+_STANDS_AT_M = (0.9, 1.3)
+_THINNEST_M = 0.02
+_SHORTEST_M = 0.05
+_STOREY_HIGH_M = 2.0
+_CRACK_M = 0.06
+_CAVITY_M = 0.3
+_FIN_M = 0.7
+_SMALLEST_COURTYARD_M2 = 2
+_UNWALLED = 0.1
+
+
+def read_walls(model: Model, floors: list[Floor]) -> None:
+    for wall in model.all(*WALLS):
+        if is_part_of(wall, *WALLS):
+            continue
+        if not (solid := model.solid(wall)):
+            model.notes.skip(wall, "it has no geometry that can be read")
+            continue
+        on = [floor for floor in floors if _stands_on(solid, floor.level_m)]
+        shapes = _shapes(wall, solid) if on else []
+        strips = [strip for shape in shapes for strip in _strips(shape)]
+        if not strips:
+            why = "no straight length of it was found" if on else "it is above or below the rooms"
+            model.notes.skip(wall, why)
+        for floor in on:
+            floor.masonry += shapes
+            floor.walls += [Strip(wall, *strip) for strip in strips]
+
+
+def unfurnished_floors(model: Model, floors: list[Floor]) -> Iterator[Floor]:
+    """Storeys that have walls but no spaces. The one below does not reach the roof."""
+    solids = [solid for wall in model.all(*WALLS) if (solid := model.solid(wall))]
+    levels_m = [floor.level_m for floor in floors]
+    for storey in model.all("IfcBuildingStorey"):
+        if any(floor.element == storey for floor in floors):
+            continue
+        frame = model.frame(storey)
+        level_m = levels_m[0] if frame is None else float(frame[2, 3])
+        is_apart = all(abs(level_m - other_m) > _STOREY_HIGH_M for other_m in levels_m)
+        built = [
+            solid
+            for solid in solids
+            if abs(solid.bottom_m - level_m) < _CAVITY_M and solid.top_m > level_m + _STOREY_HIGH_M
+        ]
+        if is_apart and built[2:]:
+            levels_m.append(level_m)
+            model.notes.adjust(storey, "it has walls but no spaces, so it is empty")
+            yield Floor("", storey, level_m)
+        else:
+            model.notes.skip(storey, "it has no spaces")
+
+
+def _stands_on(solid: Solid, level_m: float) -> bool:
+    return solid.top_m > level_m + _STANDS_AT_M[0] and solid.bottom_m < level_m + _STANDS_AT_M[1]
+
+
+def _shapes(wall: Any, solid: Solid) -> list[Polygon]:
+    """A curtain wall's panels and mullions become one strip."""
+    along = long_axis(solid.hull)
+    low_m, high_m = extent(solid.hull, 0, along * 1j)
+    if wall.is_a("IfcCurtainWall") and high_m - low_m < THICKEST_M / 2:
+        return pieces(grown(solid.hull, max(_THINNEST_M - high_m + low_m, 0) / 2))
+    return pieces(grown(grown(solid.shadow, _CRACK_M), -_CRACK_M).simplify(_THINNEST_M / 10))
+
+
+def _strips(shape: Polygon) -> Iterator[tuple[complex, complex, float]]:
+    along, middle = long_axis(shape), centre(shape)
+    (first, last), (right, left) = extent(shape, middle, along), extent(shape, middle, along * 1j)
+    box_m2 = (last - first) * (left - right)
+    if left - right <= THICKEST_M and shape.area > 0.8 * box_m2 - (left - right) ** 2 / 2:
+        if last - first > _SHORTEST_M and left - right > _THINNEST_M / 4:
+            across = 1j * (left + right) / 2
+            yield middle + (first + across) * along, middle + (last + across) * along, left - right
+        return
+    sides = edges(shape)
+    for place, (a, b) in enumerate(sides):
+        along = (b - a) / abs(b - a)
+        for c, d in sides[place + 1 :]:
+            c, d = (c - a) / along, (d - a) / along
+            first, last, thick_m = max(d.real, 0), min(c.real, abs(b - a)), (c + d).imag / 2
+            faces = abs((c - d).imag) < 5 * PARALLEL * (c - d).real
+            if faces and _THINNEST_M / 4 < thick_m < THICKEST_M and last - first > thick_m:
+                start, end = (a + (at + 0.5j * thick_m) * along for at in (first, last))
+                if shape.covers(line(start, end).centroid):
+                    yield start, end, thick_m
+
+
+def enclose(model: Model, floor: Floor, overhead: list[Solid]) -> None:
+    """Sets its envelope and outline. `overhead` is the model's slabs and roofs."""
+    rooms = shapely.union_all([room.shape for room in floor.indoors])
+    built = shapely.union_all([*floor.masonry, grown(rooms, _THINNEST_M / 10)])
+    closed = grown(grown(built, _CRACK_M), -_CRACK_M)
+    above = [solid.shadow for solid in overhead if solid.bottom_m > floor.level_m + _STOREY_HIGH_M]
+    cover = shapely.union_all(above)
+    is_roofed = (cover & rooms).area > rooms.area / 2
+    outdoors = shapely.union_all([room.shape for room in floor.rooms if room.outdoor])
+
+    def is_open(hole: Polygon) -> bool:
+        if hole.area < _SMALLEST_COURTYARD_M2 or grown(hole, -_CAVITY_M).is_empty:
+            return False
+        if (hole & outdoors).area > hole.area / 2:
+            return True
+        if is_roofed:
+            return (hole & cover).area < hole.area / 2
+        around = [wall for wall in floor.walls if wall.shape.dwithin(hole, _CRACK_M)]
+        return bool(around) and all(flag(wall.element, "isexternal") for wall in around)
+
+    filled = [
+        Polygon(part.exterior, [hole for hole in part.interiors if is_open(Polygon(hole))])
+        for part in pieces(closed)
+    ]
+    whole = without_slivers(shapely.union_all(filled).simplify(_THINNEST_M / 4), _FIN_M)
+    parts = pieces(whole | rooms)
+    parts = [part for part in parts if part.intersects(rooms)] if floor.rooms else parts[:1]
+    floor.envelope = shapely.union_all(parts)
+    if len(parts) == 1 and _is_walled(parts[0], floor):
+        floor.outline = tidied(parts[0])
+    elif floor.indoors:
+        why = "it is in several pieces" if parts[1:] else "walls do not enclose its spaces"
+        model.notes.adjust(floor.element, f"storey {floor.id} has no outline, as {why}")
+
+
+def _is_walled(envelope: BaseGeometry, floor: Floor) -> bool:
+    bare = envelope.boundary - grown(shapely.union_all(floor.masonry), _CRACK_M)
+    return bare.length < _UNWALLED * envelope.length
+
+
+def is_exterior(wall: Strip, floor: Floor) -> bool:
+    middle = line(wall.start, wall.end)
+    if not floor.masonry:
+        return False
+    beside = middle.buffer(wall.thickness_m / 2 + _CRACK_M, cap_style="flat")
+    return (floor.envelope.boundary & beside).length > middle.length / 2

@@ -1,0 +1,36 @@
+"""A plan with some of its elements taken out."""
+
+from collections.abc import Collection
+from typing import Any
+
+from builtbench.model.plan import Plan
+
+GROUPS = (
+    "storeys", "dwellings", "spaces", "walls", "doors", "openings", "windows", "skylights",
+    "stairs", "ramps", "lifts", "roofs",
+)  # fmt: skip
+"""Each refers only to those before it."""
+
+
+def without(plan: Plan, ids: Collection[str]) -> Plan:
+    """Whatever refers to one of them goes too. A lift keeps its other stops."""
+    gone, groups = set(ids), dict[str, tuple[Any, ...]]()
+    for group in GROUPS:
+        kept = []
+        for element in getattr(plan, group):
+            if group == "lifts":
+                stops = tuple(stop for stop in element.stops if stop not in gone)
+                element = element.model_copy(update={"stops": stops})
+            fields = element.__dict__
+            needs = [fields.get(name) for name in ("id", "storey", "wall", "space")]
+            if gone.isdisjoint([*needs, *fields.get("between", ())]) and fields.get("stops", True):
+                kept.append(element)
+            else:
+                gone.add(element.id)
+        groups[group] = tuple(kept)
+    groups["assumed"] = tuple(
+        guess.model_copy(update={"of": of})
+        for guess in plan.assumed
+        if (of := tuple(name for name in guess.of if name not in gone)) or not guess.of
+    )
+    return plan.model_copy(update=groups)
