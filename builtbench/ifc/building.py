@@ -107,7 +107,8 @@ def _drafted(model: Model, floors: list[Floor], identified: bool) -> Plan:
     """Moved to the origin, because a model's own coordinates may be those of a map."""
     openings = [opening for floor in floors for opening in read_openings(model, floor)]
     doors, glazing = read_doors(model, floors), list(read_glazing(model, floors))
-    stairs, ramps = list(read_stairs(model, floors, openings)), list(read_ramps(model, floors))
+    stairs = list(read_stairs(model, floors, doors, openings))
+    ramps = list(read_ramps(model, floors))
     rooms = [room for floor in floors for room in floor.indoors]
     links = [link.between for link in chain(doors, openings, stairs, ramps)]
     dwellings = project.find_dwellings(model, rooms, links)

@@ -180,15 +180,15 @@ def _part(floor: Floor, openings: list[Opening]) -> None:
         groups.merge(*opening.between)
     for group in groups.subsets():
         for a, b in combinations(sorted(group), 2):
-            small, large = sorted((rooms[a], rooms[b]), key=lambda room: room.shape.area)
-            if not small.shape.dwithin(large.shape, 2 * SNAP_M):
+            kept, cut = sorted((rooms[a], rooms[b]), key=lambda r: (r.use == "stair", r.shape.area))
+            if not kept.shape.dwithin(cut.shape, 2 * SNAP_M):
                 continue
             open_to = [
                 shapely.LineString([o.start, o.end]).buffer(3 * _PARTING_M)
                 for o in openings
                 if {a, b} == {*o.between}
             ]
-            crack = (grown(small.shape, _PARTING_M) & large.shape) - shapely.union_all(open_to)
+            crack = (grown(kept.shape, _PARTING_M) & cut.shape) - shapely.union_all(open_to)
             cracks = [piece for piece in pieces(crack) if piece.length > 6 * _PARTING_M]
-            if cracks and (rest := tidied(large.shape - shapely.union_all(cracks))):
-                large.shape = rest
+            if cracks and (rest := tidied(cut.shape - shapely.union_all(cracks))):
+                cut.shape = rest

@@ -49,7 +49,9 @@ def read_floors(model: Model) -> list[Floor]:
 
 
 def nothing_left(model: Model) -> BadInputError:
-    why = next((f" ({n.name}: {n.text})" for n in model.notes.written if n.heading == "skipped"), "")
+    why = next(
+        (f" ({n.name}: {n.text})" for n in model.notes.written if n.heading == "skipped"), ""
+    )
     return BadInputError(f"{model.path}: has no indoor space whose shape can be read{why}")
 
 

@@ -1,6 +1,6 @@
 """Stairs from their treads, ramps from their slopes, and lifts from their shafts."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from math import ceil
 from statistics import median
@@ -26,7 +26,7 @@ from builtbench.ifc.solids import (
     xy,
 )
 from builtbench.ifc.step import Model, flag, is_part_of, parts_of, properties
-from builtbench.model.plan import Flight, Lift, Opening, Ramp, Stair
+from builtbench.model.plan import Door, Flight, Lift, Opening, Ramp, Stair
 
 _LEVEL = 0.9999
 _SLOPING = 0.5
@@ -66,8 +66,11 @@ def find_stair_rooms(model: Model, floors: list[Floor]) -> BaseGeometry:
     return shapely.union_all([stair.shadow for stair in stairs])
 
 
-def read_stairs(model: Model, floors: list[Floor], openings: list[Opening]) -> Iterator[Stair]:
+def read_stairs(
+    model: Model, floors: list[Floor], doors: list[Door], openings: list[Opening]
+) -> Iterator[Stair]:
     open_plan = {side for opening in openings for side in opening.between}
+    entered = open_plan.union(*(door.between for door in doors))
     for element, parts in bodies(model, "IfcStair"):
         if not (solid := Solid.of(parts)):
             model.notes.skip(element, "it has no geometry that can be read")
@@ -77,8 +80,8 @@ def read_stairs(model: Model, floors: list[Floor], openings: list[Opening]) -> I
             _skip(model, element, solid, floors, "neither its treads nor its direction were found")
         for flights, foot_m, head_m, width_m, doubt in climbs:
             first, last = flights[0], flights[-1]
-            foot = _landing(floors, first[0], first[0] - first[-1], foot_m)
-            head = _landing(floors, last[-1], last[-1] - last[0], head_m)
+            foot = _landing(floors, first[0], first[0] - first[-1], foot_m, entered)
+            head = _landing(floors, last[-1], last[-1] - last[0], head_m, entered)
             if not foot or not head or len(flights) > _MOST_FLIGHTS:
                 end = "head" if foot else "foot"
                 why = "it winds too far" if foot and head else f"no space is at its {end}"
@@ -97,7 +100,9 @@ def read_stairs(model: Model, floors: list[Floor], openings: list[Opening]) -> I
             yield Stair(
                 id=name,
                 between=(foot[0].id, head[0].id),
-                flights=tuple(Flight(start=xy(f[0]), end=xy(f[-1]), risers=len(f)) for f in flights),
+                flights=tuple(
+                    Flight(start=xy(f[0]), end=xy(f[-1]), risers=len(f)) for f in flights
+                ),
                 width=width_m,
                 enclosed=enclosed,
             )
@@ -149,7 +154,9 @@ def _by_treads(parts: list[Solid], floors: list[Floor]) -> Iterator[Climb]:
         if is_at(tread[0], levels_m) and len(runs[-1]) > 1:
             runs.append([])
     for run in (run for run in runs if run[1:]):
-        nosings = [b[1].boundary & grown(a[1], a[1].distance(b[1]) + 0.002) for a, b in pairwise(run)]
+        nosings = [
+            b[1].boundary & grown(a[1], a[1].distance(b[1]) + 0.002) for a, b in pairwise(run)
+        ]
         risers = [centre(nosing) for nosing in nosings]
         risers.insert(0, _beyond(risers[:2], run[0][1]))
         head_m = run[-1][0]
@@ -196,8 +203,8 @@ def _without_treads(element: Any, solid: Solid, floors: list[Floor]) -> list[Cli
         ways, width_m = [(a, b), (b, a)], left_m - right_m
     joined = {}
     for start, end in ways:
-        foot = _landing(floors, start, start - end, solid.bottom_m, 2 * _USUAL_RISER_M)
-        head = _landing(floors, end, end - start, solid.top_m, 2 * _USUAL_RISER_M)
+        foot = _landing(floors, start, start - end, solid.bottom_m, within_m=2 * _USUAL_RISER_M)
+        head = _landing(floors, end, end - start, solid.top_m, within_m=2 * _USUAL_RISER_M)
         if foot and head and head[0].floor_m > foot[0].floor_m:
             joined[foot[0], head[0]] = start, end
     if len(joined) != 1 or width_m < _SHALLOWEST_M:
@@ -226,13 +233,21 @@ def _slope(solid: Solid) -> tuple[complex, complex, float, float, float] | None:
 
 
 def _landing(
-    floors: list[Floor], at: complex, away: complex, level_m: float, within_m: float = _AT_A_FLOOR_M
+    floors: list[Floor],
+    at: complex,
+    away: complex,
+    level_m: float,
+    entered: Collection[str] = (),
+    within_m: float = _AT_A_FLOOR_M,
 ) -> tuple[Room, complex] | None:
-    """The space that someone steps off into, and the end of the stair, moved to it if need be."""
+    """The space at one end of a stair, and that end, moved to the space if need be.
+
+    It is the stair's own space, if that can be `entered`; or else the one that is stepped off into.
+    """
     end = point(at)
     step = point(at + (away / abs(away) if away else 0) * _REACH_M / 2)
     near = [
-        (room.shape.distance(end) > _IN_M, room.shape.distance(step), room.id, room, floor)
+        (room, floor)
         for floor in floors
         for room in floor.indoors
         if abs(room.floor_m - level_m) < within_m
@@ -241,8 +256,14 @@ def _landing(
     ]
     if not near:
         return None
-    is_short, _, _, room, floor = min(near, key=lambda each: each[:3])
-    if not is_short:
+
+    def rank(found: tuple[Room, Floor]) -> tuple[bool, bool, float]:
+        room = found[0]
+        is_its_own = room.use == "stair" and room.id in entered
+        return room.shape.distance(end) > _IN_M, not is_its_own, room.shape.distance(step)
+
+    room, floor = min(near, key=rank)
+    if room.shape.distance(end) <= _IN_M:
         return room, at
     edge = centre(nearest_points(room.shape, end)[0])
     way = line(at, edge + (at - edge) / abs(at - edge) * _EVEN_M)

@@ -89,7 +89,9 @@ def _references(plan: Plan) -> Iterator[str]:
     for guess in plan.assumed:
         among = _ASSUMED_OF.get(guess.fact)
         if bool(among) != bool(guess.of):
-            yield f"assumed {guess.fact}: `of` must " + (f"name {among}" if among else "be left out")
+            yield f"assumed {guess.fact}: `of` must " + (
+                f"name {among}" if among else "be left out"
+            )
         elif among:
             for name in sorted(set(guess.of) - known[among]):
                 yield f"assumed {guess.fact}: {name} is not among the {among}"

@@ -9,6 +9,8 @@ from builtbench.engines.epw import read_epw
 from builtbench.families.question import Option, Setting
 from builtbench.generate.climates import built_in_climates
 from builtbench.model.climate import Weather
+from builtbench.model.plan import Plan
+from builtbench.model.site import Location
 
 
 def _read(choice: str) -> Weather:
@@ -31,3 +33,14 @@ def weather_for(
 ) -> Weather:
     """The supplied weather, whatever it is like; or else one of the built-ins that suit."""
     return setting.supplied or rng.choice(list(filter(suits, built_in_climates().values())))
+
+
+def location_for(
+    setting: Setting[Plan, Weather],
+    rng: Random,
+    suits: Callable[[Weather], bool] = lambda weather: True,
+) -> Location:
+    """That of the supplied weather; or else the plan's own, if it has one."""
+    if setting.subject.location and not setting.supplied:
+        return setting.subject.location
+    return weather_for(setting, rng, suits).summary.location

@@ -32,7 +32,7 @@ from builtbench.families.climate.shades.window import (
 )
 from builtbench.families.climate.sunshine import clock
 from builtbench.families.climate.sunshine.shell import Shell, shell_of
-from builtbench.families.climate.weather import weather_for
+from builtbench.families.climate.weather import location_for
 from builtbench.families.question import Question, Setting, WrongMethod
 from builtbench.families.site.sunlight.scene import LEFT_OUT, Sun
 from builtbench.fields.design import Design
@@ -75,7 +75,7 @@ def _has_seasons(weather: Weather) -> bool:
 
 def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -> Brief | None:
     location, rules = (
-        weather_for(setting, rng, _has_seasons).summary.location,
+        location_for(setting, rng, _has_seasons),
         _SETTINGS[difficulty],
     )
     if not (whole := shell_of(setting.subject)):

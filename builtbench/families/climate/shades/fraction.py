@@ -22,7 +22,7 @@ from builtbench.families.climate.shades.window import (
 from builtbench.families.climate.sunshine import clock
 from builtbench.families.climate.sunshine.clock import Sited
 from builtbench.families.climate.sunshine.shell import Shell, shell_of
-from builtbench.families.climate.weather import weather_for
+from builtbench.families.climate.weather import location_for
 from builtbench.families.question import Question, Setting, Threshold, WrongMethod
 from builtbench.families.site.sunlight.scene import LEFT_OUT, Sun
 from builtbench.fields import AnyField
@@ -55,7 +55,7 @@ class Fraction(Sited, frozen=True):
 
 
 def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -> Fraction | None:
-    location = weather_for(setting, rng, has_a_summer).summary.location
+    location = location_for(setting, rng, has_a_summer)
     if not (whole := shell_of(setting.subject)):
         return None
     day = clock.midsummer(location) + timedelta(days=rng.randint(-130, 130))

@@ -27,7 +27,7 @@ from builtbench.families.climate.sunshine.shell import (
     wall_of,
 )
 from builtbench.families.climate.upkeep import with_upkeep
-from builtbench.families.climate.weather import weather_for
+from builtbench.families.climate.weather import location_for
 from builtbench.families.question import Question, Setting, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields import AnyField
@@ -75,7 +75,7 @@ _NO_SLIPS = _Slips()
 
 
 def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -> Noon | None:
-    location = weather_for(setting, rng, has_a_summer).summary.location
+    location = location_for(setting, rng, has_a_summer)
     whole = shell_of(setting.subject)
     if not whole or abs(location.latitude_deg) < 1:
         return None

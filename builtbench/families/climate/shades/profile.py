@@ -31,7 +31,7 @@ from builtbench.families.climate.sunshine.clock import (
     time_of,
 )
 from builtbench.families.climate.sunshine.shell import Shell, shell_of, sun_on
-from builtbench.families.climate.weather import weather_for
+from builtbench.families.climate.weather import location_for
 from builtbench.families.question import Question, Setting, WrongMethod
 from builtbench.families.site.sunlight.scene import LEFT_OUT, Sun
 from builtbench.fields import AnyField
@@ -79,7 +79,7 @@ class Profile(Timed, frozen=True):
 
 
 def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -> Profile | None:
-    location = weather_for(setting, rng, has_a_summer).summary.location
+    location = location_for(setting, rng, has_a_summer)
     if not (whole := shell_of(setting.subject)):
         return None
     near, far = (

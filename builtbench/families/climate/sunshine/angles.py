@@ -23,7 +23,7 @@ from builtbench.families.climate.sunshine.clock import (
     time_of,
 )
 from builtbench.families.climate.sunshine.shell import shell_of, sun_on
-from builtbench.families.climate.weather import weather_for
+from builtbench.families.climate.weather import location_for
 from builtbench.families.question import Question, Setting, WrongMethod
 from builtbench.families.site.sunlight.scene import LEFT_OUT
 from builtbench.fields import AnyField
@@ -57,7 +57,7 @@ class Angles(Timed, frozen=True):
 
 
 def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -> Angles | None:
-    location, whole = weather_for(setting, rng).summary.location, shell_of(setting.subject)
+    location, whole = location_for(setting, rng), shell_of(setting.subject)
     if not (whole and whole.windows):
         return None
     day, keeping = draw_day(location, difficulty, rng)

@@ -46,7 +46,7 @@ from builtbench.families.climate.sunshine.shell import (
     shell_of,
     sun_on,
 )
-from builtbench.families.climate.weather import weather_for
+from builtbench.families.climate.weather import location_for
 from builtbench.families.question import Question, Setting, WrongMethod
 from builtbench.families.site.sunlight.scene import LEFT_OUT
 from builtbench.fields import AnyField
@@ -82,7 +82,7 @@ class Hours(Timed, frozen=True):
 
 
 def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -> Hours | None:
-    location, whole = weather_for(setting, rng).summary.location, shell_of(setting.subject)
+    location, whole = location_for(setting, rng), shell_of(setting.subject)
     if not whole:
         return None
     day, keeping = draw_day(location, difficulty, rng)

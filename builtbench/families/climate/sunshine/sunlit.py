@@ -41,7 +41,7 @@ from builtbench.families.climate.sunshine.shell import (
     shell_of,
     sun_on,
 )
-from builtbench.families.climate.weather import weather_for
+from builtbench.families.climate.weather import location_for
 from builtbench.families.question import Question, Setting, Threshold, WrongMethod
 from builtbench.families.site.sunlight.scene import LEFT_OUT
 from builtbench.fields.names import ElementSet
@@ -68,7 +68,7 @@ class Sunlit(Timed, frozen=True):
 
 
 def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -> Sunlit | None:
-    location, whole = weather_for(setting, rng).summary.location, shell_of(setting.subject)
+    location, whole = location_for(setting, rng), shell_of(setting.subject)
     if not whole:
         return None
     rooms = shortlist(whole, _ROOMS[difficulty], difficulty, rng)

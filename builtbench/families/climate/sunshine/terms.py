@@ -21,7 +21,7 @@ from builtbench.families.climate.sunshine.shell import (
     sun_on,
 )
 from builtbench.families.climate.upkeep import with_upkeep
-from builtbench.families.climate.weather import weather_for
+from builtbench.families.climate.weather import location_for
 from builtbench.families.question import Question, Setting, Threshold, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields import AnyField
@@ -71,7 +71,7 @@ class Terms(Sited, frozen=True):
 
 
 def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -> Terms | None:
-    location, whole = weather_for(setting, rng).summary.location, shell_of(setting.subject)
+    location, whole = location_for(setting, rng), shell_of(setting.subject)
     if not whole or abs(location.latitude_deg) < _CLEAR_OF_THE_EQUATOR_DEG:
         return None
     storey = rng.choice(whole.storeys)

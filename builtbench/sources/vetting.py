@@ -1,0 +1,116 @@
+"""A question is kept only if its key holds for the whole building, whatever is only assumed."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from shapely.errors import ShapelyError
+
+from builtbench.errors import BadInputError
+from builtbench.families.question import Question
+from builtbench.fields.design import Design
+from builtbench.model.plan import Assumed, Fact, Plan
+from builtbench.sources.doubts import changes
+from builtbench.sources.views import Views
+
+THE_REST, UNWORKABLE = "the rest", "unworkable"
+"""Reasons for a refusal. Any other is an assumed fact."""
+
+_CANNOT_BE_SOLVED = (ArithmeticError, LookupError, ShapelyError, TypeError, ValueError)
+_MEASURED: tuple[Fact, ...] = ("slab", "ceiling", "flights", "glazing")
+"""A question may work a figure out from these as it is drawn, so it is drawn again."""
+_OF_ROUTES: tuple[Fact, ...] = ("exit", "links", "enclosed", "clear_width")
+"""These may matter from outside the part that is shown."""
+_OF_A_ROOM: tuple[Fact, ...] = ("use", "dwelling", "ceiling", "glazing")
+
+
+@dataclass(frozen=True)
+class Asking:
+    question: Question[Any, Any]
+    put: Callable[[Plan], Any]
+    """Draws the question about a plan, with the same seed each time."""
+
+    @property
+    def shows_the_plan(self) -> bool:
+        """The others take a room or the outer walls from it, and need no cut."""
+        return "plan" in getattr(self.question.given_type, "model_fields", ())
+
+
+def vetted(asking: Asking, views: Views, turn: int) -> tuple[Any, str]:
+    """A `given` or None, and the reason if one was refused."""
+    parts = views.parts if asking.shows_the_plan else [views.whole]
+    part, question = parts[turn % len(parts)], asking.question
+    if question.simulation:
+        for guess in views.assumed:
+            if guess.fact in ("north", "slab"):
+                return None, guess.fact
+    try:
+        given = asking.put(part)
+        if given is None or (part is views.whole and not views.assumed):
+            return given, ""
+        refusal = next(_refusals(asking, views, part, given), "")
+    except BadInputError:
+        raise
+    except _CANNOT_BE_SOLVED as error:
+        return None, f"{UNWORKABLE}: {type(error).__name__}"
+    return None if refusal else given, refusal
+
+
+def words_of(question: Question[Any, Any], given: Any) -> list[str]:
+    """The ids and terms that a `given` holds outside its plan."""
+    if getattr(given, "plan", None):
+        return re.findall(r'"([^"]+)"(?!:)', given.model_dump_json(exclude={"plan"}))
+    return re.findall(r"'([^' ]+)'(?!:)", repr(question.dump(given)))
+
+
+def _refusals(asking: Asking, views: Views, part: Plan, given: Any) -> Iterator[str]:
+    holds, words = _holds(asking.question, given), set(words_of(asking.question, given))
+    in_full = given
+    if part is not views.whole:
+        in_full = given.model_copy(update={"plan": views.completed(given.plan, part)})
+        if not holds(lambda: in_full):
+            yield THE_REST
+    for guess in views.assumed:
+        if not all(map(holds, _otherwise(asking, guess, words, part, given, in_full))):
+            yield guess.fact
+
+
+def _otherwise(
+    asking: Asking, guess: Assumed, words: set[str], part: Plan, given: Any, in_full: Any
+) -> Iterator[Callable[[], Any]]:
+    """Ways to make the same question with a guess changed."""
+    is_named = not words.isdisjoint(guess.of)
+    if asking.question.simulation:
+        if is_named and guess.fact in ("use", "ceiling", "glazing"):
+            yield lambda: None  # Nothing is simulated twice.
+        return
+    if not asking.shows_the_plan and guess.fact in _OF_A_ROOM and not is_named:
+        return
+    held = in_full if guess.fact in _OF_ROUTES else given
+    for change in changes(guess, words):
+        if asking.shows_the_plan:
+            yield lambda: held.model_copy(update={"plan": change(held.plan)})  # noqa: B023
+        if guess.fact in _MEASURED or not asking.shows_the_plan:
+            yield lambda: asking.put(change(part))  # noqa: B023
+
+
+def _holds(question: Question[Any, Any], given: Any) -> Callable[[Callable[[], Any]], bool]:
+    """Tells whether this item's key would still score 1 on another."""
+    key, fields = question.solve(given), question.fields(given)
+
+    def holds(make: Callable[[], Any]) -> bool:
+        try:
+            if (other := make()) is None or other == given:
+                return other is not None
+            if judge := question.judge:
+                designs = [key[field.name] for field in fields if isinstance(field, Design)]
+                return all(line.met for design in designs for line in judge(other, design))
+            new = question.solve(other)
+            return all(field.agrees(key[field.name], new[field.name]) for field in fields)
+        except BadInputError:
+            raise
+        except _CANNOT_BE_SOLVED:
+            return False
+
+    return holds
