@@ -195,21 +195,27 @@ def _flights(risers: list[complex]) -> list[list[complex]]:
 def _without_treads(element: Any, solid: Solid, floors: list[Floor]) -> list[Climb]:
     """A stair drawn as a slope, or as a block that joins the same spaces either way round."""
     if slope := _slope(solid):
-        ways, width_m = [slope[:2]], slope[2]
+        ways = [slope[:3]]
     else:
-        along, middle = long_axis(solid.hull), centre(solid.hull)
-        a, b = (middle + along * far_m for far_m in extent(solid.hull, middle, along))
-        right_m, left_m = extent(solid.hull, middle, along * 1j)
-        ways, width_m = [(a, b), (b, a)], left_m - right_m
-    joined = {}
-    for start, end in ways:
-        foot = _landing(floors, start, start - end, solid.bottom_m, within_m=2 * _USUAL_RISER_M)
-        head = _landing(floors, end, end - start, solid.top_m, within_m=2 * _USUAL_RISER_M)
-        if foot and head and head[0].floor_m > foot[0].floor_m:
-            joined[foot[0], head[0]] = start, end
-    if len(joined) != 1 or width_m < _SHALLOWEST_M:
+        middle, axis = centre(solid.hull), long_axis(solid.hull)
+        ways = [
+            (middle + along * first_m, middle + along * last_m, left_m - right_m)
+            for along in (axis, -axis, axis * 1j, -axis * 1j)
+            for first_m, last_m in [extent(solid.hull, middle, along)]
+            for right_m, left_m in [extent(solid.hull, middle, along * 1j)]
+        ]
+    joined: dict[tuple[Room, Room], list[tuple[float, complex, complex, float]]] = {}
+    for start, end, width_m in ways:
+        foot = _landing(floors, start, start - end, solid.bottom_m + _IN_M)
+        # The top of a stair is at the floor above, or a riser below it.
+        head = _landing(floors, end, end - start, solid.top_m + _AT_A_FLOOR_M - _EVEN_M / 2)
+        if foot and head and head[0].floor_m > foot[0].floor_m and width_m > _SHALLOWEST_M:
+            moved_m = abs(foot[1] - start) + abs(head[1] - end)
+            joined.setdefault((foot[0], head[0]), []).append((moved_m, start, end, width_m))
+    if len(joined) != 1:
         return []
-    [((lower, upper), (start, end))] = joined.items()
+    [((lower, upper), fits)] = joined.items()
+    _, start, end, width_m = min(fits, key=lambda fit: round(fit[0], 2))
     stated = properties(element).get("numberofriser")
     count = ceil((upper.floor_m - lower.floor_m) / _USUAL_RISER_M)
     count = stated if isinstance(stated, int) and count / 2 < stated < count * 2 else count
@@ -238,7 +244,6 @@ def _landing(
     away: complex,
     level_m: float,
     entered: Collection[str] = (),
-    within_m: float = _AT_A_FLOOR_M,
 ) -> tuple[Room, complex] | None:
     """The space at one end of a stair, and that end, moved to the space if need be.
 
@@ -250,7 +255,7 @@ def _landing(
         (room, floor)
         for floor in floors
         for room in floor.indoors
-        if abs(room.floor_m - level_m) < within_m
+        if abs(room.floor_m - level_m) < _AT_A_FLOOR_M
         and room.use not in ("void", "lift")
         and room.shape.dwithin(end, _REACH_M)
     ]
