@@ -1,7 +1,7 @@
 """Seed to subject to `given` to key and prompt: how one item is made."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from builtbench.drawing.sheet import DRAWING_VERSION
 from builtbench.errors import BadInputError, one_of
 from builtbench.families.catalogue import find_family, find_question
 from builtbench.families.prompts import full_prompt
@@ -17,40 +18,22 @@ from builtbench.families.question import Family, Option, Question, Setting
 from builtbench.fields.base import Effect
 from builtbench.generate.seeds import Generator, digest, rng_from
 from builtbench.model.item import Item, WrongAnswer
-from builtbench.model.terms import Difficulty, Key, Tier, Variant
+from builtbench.model.terms import DRAWN_TIERS, Difficulty, Key, Tier, Variant
+from builtbench.sources.source import Source, read_sources
+from builtbench.sources.vetting import Asking
+from builtbench.splits import PUBLIC, SECRET, Split, read_split
 
-PUBLIC_SPLIT = "public"
 _DRAWS_PER_SUBJECT = 4
 _MAX_BARREN_SUBJECTS = 500
-_MAX_BARREN_TURNS_AT_A_SOURCE = 6
 _SUBJECTS_TO_FIND_A_USE = 60
 """A question that asks nothing of this many, with a supplied pack or weather, is given up."""
 _TAG_CHARS = 8
 _ID = re.compile(
     r"(?P<family>\w+)\.(?P<question>\w+)\.v(?P<version>\d{1,9})\.(?P<difficulty>\w+)"
-    r"\.s(?P<seed>\d{1,19})(?:-(?P<source>\w+))?(?:\+(?P<supplied>[\w-]+))?"
-    r"\.(?P<index>\d{1,12})\.(?P<tier>\w+)(?:\.(?P<variant>\w+))?"
+    r"\.s(?P<seed>\d{1,19})(?:_(?P<split>\w+))?"
+    r"(?:-(?P<source>\w+))?(?:\+(?P<supplied>[\w-]+))?"
+    r"\.(?P<index>\d{1,12})\.(?P<tier>\w+)(?:\.run\d|\.(?P<variant>\w+))?"
 )
-
-
-@dataclass(frozen=True)
-class Source:
-    """A user's own building or site, which stands in for every generated one."""
-
-    path: Path
-    subject: Any
-    fingerprint: str
-
-    @classmethod
-    def read(cls, path: Path, families: Iterable[Family[Any]]) -> "Source":
-        generator, *others = {family.generator for family in families}
-        if others or generator.read is None:
-            raise BadInputError(
-                "source: choose families of the site track for a site, or of the other tracks, "
-                "bar lux_level, for a plan"
-            )
-        subject = generator.read(path)
-        return cls(path, subject, digest(subject.model_dump_json(exclude_defaults=True)))
 
 
 @dataclass(frozen=True)
@@ -89,35 +72,42 @@ class Series:
     question: Question[Any, Any]
     difficulty: Difficulty
     seed: int
-    split: str = PUBLIC_SPLIT
+    split: Split = PUBLIC
     source: Source | None = None
     supplied: Supplied | None = None
 
     def draw(self, index: int) -> "Draw | None":
         generator = self.family.generator
         subject_seed = digest(
-            self.split, self.seed, generator.name, generator.version, self.difficulty, index
+            self.split.key, self.seed, generator.name, generator.version, self.difficulty, index
         )
-        if self.source:
-            subject, identity = self.source.subject, self.source.fingerprint
-        else:
-            subject, identity = subject_for(generator, self.difficulty, subject_seed), subject_seed
-        if self.family.option:
-            subject = Setting(subject, self.supplied and self.supplied.value)
+        identity = self.source.fingerprint if self.source else subject_seed
         for attempt in range(_DRAWS_PER_SUBJECT):
             item_seed = digest(
                 subject_seed, self.family.name, self.question.name, self.family.version, attempt
             )
-            given = self.question.ask(subject, self.difficulty, rng_from(item_seed))
+
+            def put(subject: Any, seed: str = item_seed) -> Any:
+                if self.family.option:
+                    subject = Setting(subject, self.supplied and self.supplied.value)
+                return self.question.ask(subject, self.difficulty, rng_from(seed))
+
+            if self.source:
+                given = self.source.ask(Asking(self.question, put), self.family.name, item_seed)
+            else:
+                given = put(subject_for(generator, self.difficulty, subject_seed))
             if given is not None:
                 cluster = f"{generator.name}-{digest(identity, 'cluster')[:16]}"
+                cluster += self.source.within(self.question, given) if self.source else ""
                 return Draw(self, index, cluster, item_seed, given)
         return None
 
     def __iter__(self) -> Iterator["Draw"]:
-        return self._until_exhausted() if self.source else one_per_subject([self])
+        return (
+            self._until_exhausted(self.source.patience) if self.source else one_per_subject([self])
+        )
 
-    def _until_exhausted(self) -> Iterator["Draw"]:
+    def _until_exhausted(self, patience: int) -> Iterator["Draw"]:
         last, asked = -1, set()
         for index in count():
             draw = self.draw(index)
@@ -125,7 +115,7 @@ class Series:
                 last = index
                 asked.add(given)
                 yield draw
-            elif index - last >= _MAX_BARREN_TURNS_AT_A_SOURCE:
+            elif index - last >= patience:
                 return
 
 
@@ -143,6 +133,14 @@ class Draw:
         vary = self.series.question.variants[variant]
         return vary(self.given, rng_from(digest(self.item_seed, variant)))
 
+    def takes(self, tier: Tier, variant: Variant | None = None) -> bool:
+        question = self.series.question
+        if tier not in question.tiers or (variant and variant not in question.variants):
+            return False
+        if question.drawing is None or tier not in DRAWN_TIERS:
+            return True
+        return question.drawing.suits(self.varied(variant)[0] if variant else self.given)
+
     def item(self, tier: Tier, variant: Variant | None = None) -> Item:
         return self.stated(self.varied(variant)[0] if variant else self.given, tier, variant)
 
@@ -154,7 +152,16 @@ class Draw:
             question.fields(given),
         )
         prompt = full_prompt(question.prompt(given), fields)
-        tag = f"-{series.source.fingerprint[:_TAG_CHARS]}" if series.source else ""
+        fingerprint = digest(prompt, to_json([fields, _steady([key, *ties])]).decode())
+        if question.drawing and tier in DRAWN_TIERS:
+            prompt = full_prompt(question.drawing.prompt(given), fields)
+            fingerprint = digest(fingerprint, prompt, tier, DRAWING_VERSION)
+        tag, split = "", "public"
+        if series.split.tag:
+            tag, split = f"_{series.split.tag}", f"private-{series.split.tag}"
+        if series.source:
+            own = series.source.fingerprint[:_TAG_CHARS]
+            tag, split = f"{tag}-{own}", f"source-{series.source.collection[:_TAG_CHARS] or own}"
         tag += f"+{series.supplied.tag}" if series.supplied else ""
         origin = (
             f"{family.name}.{question.name}.v{family.version}"
@@ -171,7 +178,8 @@ class Draw:
             cluster=self.cluster,
             variant=variant or "original",
             origin=origin,
-            fingerprint=digest(prompt, to_json([fields, _steady([key, *ties])]).decode()),
+            split=split,
+            fingerprint=fingerprint,
             prompt=prompt,
             given=question.dump(given),
             key=key,
@@ -205,7 +213,7 @@ def one_per_subject(series: Sequence[Series]) -> Iterator[Draw]:
 
 
 def item_by_id(
-    item_id: str, source_path: Path | None = None, choices: Mapping[str, str | None] | None = None
+    item_id: str, source_paths: object = None, choices: Mapping[str, str | None] | None = None
 ) -> Item:
     """`choices` holds the file behind an item made with a user's own `pack` or `weather`."""
     found = _ID.fullmatch(item_id.strip())
@@ -223,22 +231,27 @@ def item_by_id(
             f"{family.version}; the item is still whole in the log or export that it came from"
         )
     difficulty = one_of("difficulty", found["difficulty"], question.difficulties)
-    source = Source.read(source_path, [family]) if source_path else None
-    if found["source"] != (source.fingerprint[:_TAG_CHARS] if source else None):
+    sources = read_sources(source_paths, [family]) if source_paths else ()
+    source = next((s for s in sources if s.fingerprint[:_TAG_CHARS] == found["source"]), None)
+    if not source and (sources or found["source"]):
         raise BadInputError(
             "id: it is about a file of your own; give that file, unchanged, as --source"
             if found["source"]
             else "id: it is about a generated subject, so it takes no --source"
         )
     supplied = _supplied_for(family, found["supplied"], choices or {})
-    series = Series(
-        family, question, difficulty, int(found["seed"]), source=source, supplied=supplied
-    )
+    split = read_split("private" if found["split"] else "public")
+    if split.tag != (found["split"] or ""):
+        raise BadInputError(f"id: it was made with another secret than the one in {SECRET}")
+    series = Series(family, question, difficulty, int(found["seed"]), split, source, supplied)
     draw = series.draw(int(found["index"]))
     if draw is None:
         raise BadInputError(f"id: {question.name} is not asked about subject {found['index']}")
     variant = one_of("variant", found["variant"], question.variants) if found["variant"] else None
-    return draw.item(one_of("tier", found["tier"], question.tiers), variant)
+    tier = one_of("tier", found["tier"], question.tiers)
+    if not draw.takes(tier, variant):
+        raise BadInputError("id: this item turns on something too fine to draw")
+    return draw.item(tier, variant)
 
 
 def _supplied_for(

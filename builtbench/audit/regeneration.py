@@ -30,7 +30,8 @@ def check_regeneration(draws: Sequence[Draw], items: Sequence[Item], findings: F
             findings.fail(7, "it comes out differently when made again", item.id)
 
     seen: dict[str, str] = {}
-    compared = min(len(items), _REMADE)
+    # A user's building holds only so many questions, so two seeds may share some.
+    compared = 0 if series.source else min(len(items), _REMADE)
     if series.question.simulation:
         compared = 0
         findings.exceptions.append(
@@ -44,7 +45,8 @@ def check_regeneration(draws: Sequence[Draw], items: Sequence[Item], findings: F
 
     family = series.family
     # Another process finds a family by name, so this needs one that is in the catalogue.
-    if family.name in family_names() and find_family(family.name) is family and not series.supplied:
+    is_own = series.supplied or series.source
+    if family.name in family_names() and find_family(family.name) is family and not is_own:
         here = series_fingerprint(series)
         if any(here not in _elsewhere(family.name, series.seed, salt) for salt in ("1", "2")):
             findings.fail(7, "another process, with another PYTHONHASHSEED, makes other items")

@@ -1,30 +1,42 @@
 """Run every check on the first n items of a question at a difficulty."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from builtbench.audit.across_items import check_guessing, check_shortcuts, check_tolerances
+from builtbench.audit.drawings import check_drawing
 from builtbench.audit.each_item import check_item, check_variant
 from builtbench.audit.findings import Findings
 from builtbench.audit.regeneration import check_regeneration
 from builtbench.model.item import Item
-from builtbench.pipeline import Series
+from builtbench.pipeline import Draw, Series
+from builtbench.sources.reasons import why_not
 
 MIN_ITEMS = 2
+_DRAWN_EVERY = 10
 
 
-def audit(series: Series, n: int, advance: Callable[[], None] = lambda: None) -> Findings:
-    """`advance` is called once for each item checked."""
+def audit(
+    series: Series, n: int, advance: Callable[[], None] = lambda: None, *, drawings: bool = False
+) -> Findings:
+    """`advance` is called once for each item checked.
+
+    Every tenth item is drawn. With `drawings`, every item is, and nothing else is checked.
+    """
     question, tier = series.question, series.question.tiers[0]
     is_public = series == Series(series.family, question, series.difficulty, seed=0)
     ready = question.simulation.shipped if question.simulation and is_public else n
-    draws = list(islice(series, min(n, ready)))
+    draws = list(islice(_each_once(series) if series.source else series, min(n, ready)))
     findings = Findings(
         series.family.name, question.name, series.difficulty, question.chance, len(draws)
     )
     if ready < n:
         findings.exceptions.append(f"only the {ready} items that ship are checked, not {n}")
     if not draws:
+        if series.source:
+            findings.exceptions.append(
+                why_not([series.source], series.family.name, [question.name])
+            )
         return findings  # A supplied pack or weather gives this question nothing to ask.
     items = [draw.item(tier) for draw in draws]
     for item in items:
@@ -34,6 +46,17 @@ def audit(series: Series, n: int, advance: Callable[[], None] = lambda: None) ->
             findings.fail(3, f"it could not be graded from a log: {error}", item.id)
     if findings.defects:
         return findings  # Every other check grades answers.
+
+    if question.drawing:
+        every = 1 if drawings else _DRAWN_EVERY
+        for turn, place in enumerate(range(0, len(draws), every)):
+            check_drawing(draws[place], items[place - 1], turn, findings)
+            if drawings:
+                advance()
+        if undrawn := sum(not draw.takes("drawing") for draw in draws):
+            findings.exceptions.append(f"{undrawn} of {len(draws)} items are too fine to draw")
+    if drawings:
+        return findings
 
     restated = set()
     for place, (draw, item) in enumerate(zip(draws, items, strict=True)):
@@ -64,3 +87,12 @@ def audit(series: Series, n: int, advance: Callable[[], None] = lambda: None) ->
     check_shortcuts(question, items, findings)
     check_regeneration(draws, items, findings)
     return findings
+
+
+def _each_once(series: Series) -> Iterator[Draw]:
+    """As a task asks them: two draws from one building may come to the same words."""
+    asked = set()
+    for draw in series:
+        if (fingerprint := draw.item(series.question.tiers[0]).fingerprint) not in asked:
+            asked.add(fingerprint)
+            yield draw

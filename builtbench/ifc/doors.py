@@ -69,6 +69,14 @@ class Gap:
         return piece.id, at
 
 
+@dataclass(frozen=True)
+class _Escape:
+    ground_m: float | None
+    """The level nearest to zero that has a door to the outside. One floor of a block has none."""
+    is_marked: bool
+    """Whether any door is a `FireExit`. Tools write False on those that nobody has looked at."""
+
+
 def gap_at(floor: Floor, shape: BaseGeometry, host: Any, facing: complex | None = None) -> Gap:
     """`shape` is what it covers in plan, and `facing` the way that its own placement runs."""
     middle, own = centre(shape), long_axis(shape)
@@ -138,10 +146,9 @@ def read_doors(model: Model, floors: list[Floor]) -> list[Door]:
         else:
             found.append((door, gap, solid))
     outer_m = [gap.floor.level_m for _, gap, _ in found if len(gap.rooms) == 1]
-    # A model whose levels are above the sea has none near zero, and is entered at its lowest.
-    ground_m = min(outer_m, key=abs, default=0)
     marks_exits = any(flag(door, *_FIRE_EXIT) for door, _, _ in found)
-    return [_door(model, *each, ground_m, marks_exits) for each in found]
+    escape = _Escape(min(outer_m, key=abs, default=None), marks_exits)
+    return [_door(model, *each, escape) for each in found]
 
 
 def doubt_links(model: Model, rooms: list[Room], why: str) -> None:
@@ -174,22 +181,20 @@ def _unusable(door: Any, gap: Gap, solid: Solid) -> str:
     return ""
 
 
-def _door(
-    model: Model, door: Any, gap: Gap, solid: Solid, ground_m: float, marks_exits: bool
-) -> Door:
+def _door(model: Model, door: Any, gap: Gap, solid: Solid, escape: _Escape) -> Door:
     notes, override, stated = model.notes, model.override(door), properties(door)
     name, (wall, at) = notes.new_id("D", door), gap.hosted(model)
     left, right = (hit[0].id if hit else OUTSIDE for hit in gap.hits)
     is_outer = OUTSIDE in (left, right)
 
-    # Tools write False on every door that nobody has looked at.
-    marked, is_exit = flag(door, *_FIRE_EXIT) if marks_exits else None, override.exit
-    if is_exit is None:
-        is_exit = is_outer and (gap.floor.level_m == ground_m if marked is None else marked)
-        if is_outer and marked is None:
-            where = "an exit, as it is on" if is_exit else "no exit, as it is not on"
-            notes.assume("exit", name, f"{where} the ground storey and leads outside")
-        elif marked and not is_outer:
+    marked, is_exit = flag(door, *_FIRE_EXIT) if escape.is_marked else None, override.exit
+    if is_exit is None and is_outer and marked is None:
+        is_exit = gap.floor.level_m == escape.ground_m
+        where = "an exit, as it is on" if is_exit else "no exit, as it is not on"
+        notes.assume("exit", name, f"{where} the ground storey and leads outside")
+    elif is_exit is None:
+        is_exit = bool(marked) and (is_outer or escape.ground_m is None)
+        if marked and not is_exit:
             notes.assume("exit", name, "escape goes on past it, though it is marked FireExit")
 
     widths_m = (model.length_m(stated.get(key)) for key in _CLEAR_WIDTH)

@@ -1,5 +1,6 @@
 """What a user says of a model, by GlobalId, so that it holds for every later export."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -34,7 +35,15 @@ class Overrides(Record, frozen=True):
     elements: dict[str, Override] = Field(default_factory=dict)
 
 
+def beside(model: Path) -> Path:
+    return model.parent / f"{model.stem}{SUFFIX}"
+
+
 def read_overrides(model: Path, named: Path | None) -> Overrides:
     """Unless a file is named, the one beside the model, if there is one."""
-    path = named or model.parent / f"{model.stem}{SUFFIX}"
-    return validated(path, Overrides, parsed_json(path)) if named or path.exists() else Overrides()
+    path = named or beside(model)
+    return (
+        validated(path, Overrides, parsed_json(path))
+        if named or os.path.lexists(path)
+        else Overrides()
+    )

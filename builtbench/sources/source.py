@@ -2,23 +2,23 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from builtbench.errors import BadInputError
-from builtbench.families.question import Family, Question, Setting
+from builtbench.families.question import Family, Question
 from builtbench.generate.plans import PLANS
-from builtbench.generate.seeds import Generator, digest, rng_from
+from builtbench.generate.seeds import Generator, digest
 from builtbench.ifc import import_ifc
 from builtbench.ifc.overrides import SUFFIX
 from builtbench.model.plan import Plan
-from builtbench.model.terms import Difficulty
+from builtbench.model.reading import parsed_json
 from builtbench.sources.clusters import place_of
-from builtbench.sources.views import Views
 from builtbench.sources.vetting import Asking, vetted
+from builtbench.sources.views import Views
 
 MAX_FILES = 1000
 _BARREN_TURNS = 6
@@ -45,28 +45,15 @@ class Source:
     @property
     def patience(self) -> int:
         """After this many turns with nothing new, a question has no more to ask."""
-        return _BARREN_TURNS + (len(self.views.parts) - 1 if self.views else 0)
+        return _BARREN_TURNS + (len(self.views.parts) // 2 if self.views else 0)
 
-    def ask(
-        self,
-        family: Family[Any],
-        question: Question[Any, Any],
-        difficulty: Difficulty,
-        supplied: Any,
-        turn: int,
-        seed: str,
-    ) -> Any:
-        """A `given`, or None. `turn` chooses the part of a large building."""
-
-        def put(subject: Any) -> Any:
-            setting = Setting(subject, supplied) if family.option else subject
-            return question.ask(setting, difficulty, rng_from(seed))
-
+    def ask(self, asking: Asking, family: str, seed: str) -> Any:
+        """A `given`, or None. The seed chooses the part of a large building."""
         if not self.views:
-            return put(self.subject)
-        given, refusal = vetted(Asking(question, put), self.views, turn)
+            return asking.put(self.subject)
+        given, refusal = vetted(asking, self.views, int(digest(seed, "part"), 16))
         if refusal:
-            self.refusals[family.name, question.name].add(refusal)
+            self.refusals[family, asking.question.name].add(refusal)
         return given
 
     def within(self, question: Question[Any, Any], given: Any) -> str:
@@ -97,8 +84,25 @@ def read_sources(choice: object, families: Iterable[Family[Any]]) -> tuple[Sourc
     return tuple(replace(found[each], collection=collection) for each in sorted(found))
 
 
+def fitting(choice: object, families: Sequence[Family[Any]]) -> list[Family[Any]]:
+    """Those that take a source; and of those, for plans or for sites, by the first file."""
+    readers = [family for family in families if family.generator.read]
+    if len({family.generator for family in readers}) < 2:
+        return readers
+    first = _files(next(_named(choice)))[0]
+    is_site = (
+        not _is_ifc(first)
+        and isinstance(data := parsed_json(first), dict)
+        and "storeys" not in data
+    )
+    return [family for family in readers if (family.generator is PLANS) != is_site]
+
+
 def _named(choice: object) -> Iterator[Path]:
-    for each in choice if isinstance(choice, list | tuple) and choice else [choice]:
+    names = choice if isinstance(choice, list | tuple) and choice else [choice]
+    # Inspect splits an option at its commas, though one may be part of a file's name.
+    joined = ",".join(map(str, names))
+    for each in [joined] if os.path.lexists(joined) else names:
         text = str(each)
         for name in [text] if os.path.lexists(text) else text.split(","):
             if not name.strip():

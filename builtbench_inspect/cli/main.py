@@ -8,6 +8,7 @@ from builtbench.errors import BadInputError, RunError
 from builtbench_inspect.cli.audit import audit_command
 from builtbench_inspect.cli.energy import energy_command
 from builtbench_inspect.cli.grade import grade_command
+from builtbench_inspect.cli.importing import import_command
 from builtbench_inspect.cli.items import export_command, list_command, schema_command, show_command
 from builtbench_inspect.cli.study import study_command
 
@@ -29,6 +30,7 @@ class _Commands(click.Group):
         export_command,
         grade_command,
         audit_command,
+        import_command,
         schema_command,
         study_command,
         energy_command,

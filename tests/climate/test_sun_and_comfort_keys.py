@@ -16,7 +16,8 @@ from builtbench.fields.measures import Azimuth, Number
 from builtbench.generate.plans import PLANS
 from builtbench.model.restating import restate
 from builtbench.model.terms import DIFFICULTIES
-from builtbench.pipeline import Series, Source, Supplied
+from builtbench.pipeline import Series, Supplied
+from builtbench.sources.source import Source
 
 FAMILIES = (sun_position.FAMILY, overhang.FAMILY, adaptive_comfort.FAMILY)
 ASKED = {q.name: (family, q) for family in FAMILIES for q in family.questions}

@@ -31,7 +31,12 @@ def differences(plan, writer, imported):
         if twin.use != space.use:
             yield f"{space.id} is a {twin.use}"
 
-    for group, counted in (("doors", Counter), ("openings", set), ("stairs", Counter), ("ramps", set)):
+    for group, counted in (
+        ("doors", Counter),
+        ("openings", set),
+        ("stairs", Counter),
+        ("ramps", set),
+    ):
         written = counted(frozenset(map(names.get, e.between)) for e in getattr(plan, group))
         found = counted(frozenset(e.between) for e in getattr(read, group))
         if found != written:
@@ -78,4 +83,6 @@ def differences(plan, writer, imported):
             for each, name in ((read, names[space.id]), (plan, space.id))
         )
         for field in ("thickness", "pitch_deg") if written else ():
-            yield from differs(field, found and getattr(found, field), getattr(written, field), 0.02)
+            yield from differs(
+                field, found and getattr(found, field), getattr(written, field), 0.02
+            )
