@@ -1,7 +1,7 @@
 """Seed to subject to `given` to key and prompt: how one item is made."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -19,11 +19,12 @@ from builtbench.fields.base import Effect
 from builtbench.generate.seeds import Generator, digest, rng_from
 from builtbench.model.item import Item, WrongAnswer
 from builtbench.model.terms import DRAWN_TIERS, Difficulty, Key, Tier, Variant
+from builtbench.sources.source import Source, read_sources
+from builtbench.sources.vetting import Asking
 from builtbench.splits import PUBLIC, SECRET, Split, read_split
 
 _DRAWS_PER_SUBJECT = 4
 _MAX_BARREN_SUBJECTS = 500
-_MAX_BARREN_TURNS_AT_A_SOURCE = 6
 _SUBJECTS_TO_FIND_A_USE = 60
 """A question that asks nothing of this many, with a supplied pack or weather, is given up."""
 _TAG_CHARS = 8
@@ -33,26 +34,6 @@ _ID = re.compile(
     r"(?:-(?P<source>\w+))?(?:\+(?P<supplied>[\w-]+))?"
     r"\.(?P<index>\d{1,12})\.(?P<tier>\w+)(?:\.run\d|\.(?P<variant>\w+))?"
 )
-
-
-@dataclass(frozen=True)
-class Source:
-    """A user's own building or site, which stands in for every generated one."""
-
-    path: Path
-    subject: Any
-    fingerprint: str
-
-    @classmethod
-    def read(cls, path: Path, families: Iterable[Family[Any]]) -> "Source":
-        generator, *others = {family.generator for family in families}
-        if others or generator.read is None:
-            raise BadInputError(
-                "source: choose families of the site track for a site, or of the other tracks, "
-                "bar lux_level, for a plan"
-            )
-        subject = generator.read(path)
-        return cls(path, subject, digest(subject.model_dump_json(exclude_defaults=True)))
 
 
 @dataclass(frozen=True)
@@ -100,26 +81,33 @@ class Series:
         subject_seed = digest(
             self.split.key, self.seed, generator.name, generator.version, self.difficulty, index
         )
-        if self.source:
-            subject, identity = self.source.subject, self.source.fingerprint
-        else:
-            subject, identity = subject_for(generator, self.difficulty, subject_seed), subject_seed
-        if self.family.option:
-            subject = Setting(subject, self.supplied and self.supplied.value)
+        identity = self.source.fingerprint if self.source else subject_seed
         for attempt in range(_DRAWS_PER_SUBJECT):
             item_seed = digest(
                 subject_seed, self.family.name, self.question.name, self.family.version, attempt
             )
-            given = self.question.ask(subject, self.difficulty, rng_from(item_seed))
+
+            def put(subject: Any, seed: str = item_seed) -> Any:
+                if self.family.option:
+                    subject = Setting(subject, self.supplied and self.supplied.value)
+                return self.question.ask(subject, self.difficulty, rng_from(seed))
+
+            if self.source:
+                given = self.source.ask(Asking(self.question, put), self.family.name, item_seed)
+            else:
+                given = put(subject_for(generator, self.difficulty, subject_seed))
             if given is not None:
                 cluster = f"{generator.name}-{digest(identity, 'cluster')[:16]}"
+                cluster += self.source.within(self.question, given) if self.source else ""
                 return Draw(self, index, cluster, item_seed, given)
         return None
 
     def __iter__(self) -> Iterator["Draw"]:
-        return self._until_exhausted() if self.source else one_per_subject([self])
+        return (
+            self._until_exhausted(self.source.patience) if self.source else one_per_subject([self])
+        )
 
-    def _until_exhausted(self) -> Iterator["Draw"]:
+    def _until_exhausted(self, patience: int) -> Iterator["Draw"]:
         last, asked = -1, set()
         for index in count():
             draw = self.draw(index)
@@ -127,7 +115,7 @@ class Series:
                 last = index
                 asked.add(given)
                 yield draw
-            elif index - last >= _MAX_BARREN_TURNS_AT_A_SOURCE:
+            elif index - last >= patience:
                 return
 
 
@@ -173,7 +161,7 @@ class Draw:
             tag, split = f"_{series.split.tag}", f"private-{series.split.tag}"
         if series.source:
             own = series.source.fingerprint[:_TAG_CHARS]
-            tag, split = f"{tag}-{own}", f"source-{own}"
+            tag, split = f"{tag}-{own}", f"source-{series.source.collection[:_TAG_CHARS] or own}"
         tag += f"+{series.supplied.tag}" if series.supplied else ""
         origin = (
             f"{family.name}.{question.name}.v{family.version}"
@@ -225,7 +213,7 @@ def one_per_subject(series: Sequence[Series]) -> Iterator[Draw]:
 
 
 def item_by_id(
-    item_id: str, source_path: Path | None = None, choices: Mapping[str, str | None] | None = None
+    item_id: str, source_paths: object = None, choices: Mapping[str, str | None] | None = None
 ) -> Item:
     """`choices` holds the file behind an item made with a user's own `pack` or `weather`."""
     found = _ID.fullmatch(item_id.strip())
@@ -243,8 +231,9 @@ def item_by_id(
             f"{family.version}; the item is still whole in the log or export that it came from"
         )
     difficulty = one_of("difficulty", found["difficulty"], question.difficulties)
-    source = Source.read(source_path, [family]) if source_path else None
-    if found["source"] != (source.fingerprint[:_TAG_CHARS] if source else None):
+    sources = read_sources(source_paths, [family]) if source_paths else ()
+    source = next((s for s in sources if s.fingerprint[:_TAG_CHARS] == found["source"]), None)
+    if not source and (sources or found["source"]):
         raise BadInputError(
             "id: it is about a file of your own; give that file, unchanged, as --source"
             if found["source"]

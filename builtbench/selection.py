@@ -7,8 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
-from pathlib import Path
+from itertools import count, islice
 from typing import Any, TypeVar
 
 from builtbench.drawing.sheet import DRAWING_VERSION
@@ -28,7 +27,9 @@ from builtbench.model.terms import (
     Track,
     Variant,
 )
-from builtbench.pipeline import Draw, Series, Source, Supplied, one_per_subject
+from builtbench.pipeline import Draw, Series, Supplied, one_per_subject
+from builtbench.sources.reasons import named, why_not
+from builtbench.sources.source import Source, fitting, read_sources
 from builtbench.splits import read_split
 
 T = TypeVar("T")
@@ -39,6 +40,7 @@ MAX_ITEMS = 10_000_000
 MAX_SEED = 2**63 - 1
 MAX_SHARDS = 10_000
 _MAX_PASSED_OVER = 500
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Selection:
     tier: Tier
     variants: tuple[Variant, ...]
     series: dict[Family[Any], list[Series]]
-    source: Source | None = None
+    sources: tuple[Source, ...] = ()
     shard: tuple[int, int] = (1, 1)
     """The first of how many."""
 
@@ -72,7 +74,7 @@ class Selection:
                     yield from group
         if not asked:
             raise BadInputError("with these options, there is nothing to ask")
-        if not self.source and self.shard[1] == 1 and self.tier not in DRAWN_TIERS:
+        if not self.sources and self.shard[1] == 1 and self.tier not in DRAWN_TIERS:
             self._warn_of_the_unasked(asked)
 
     def groups(self) -> Generator[Group, None, None]:
@@ -88,8 +90,8 @@ class Selection:
     def draws(self, only: Difficulty | None = None) -> Iterator[Draw]:
         """Families, difficulties and questions all take turns, so any prefix is a fair sample."""
         families = [[s for s in of if only in (None, s.difficulty)] for of in self.series.values()]
-        if self.source:
-            return self._about(self.source, in_turn(list(map(in_turn, families))))
+        if self.sources:
+            return self._about(in_turn(list(map(self._of_sources, families, count()))))
         return in_turn([in_turn(_by_difficulty(series)) for series in families])
 
     def stated(self, draw: Draw) -> list[Item]:
@@ -102,27 +104,41 @@ class Selection:
             unasked = [name for name in names if not asked[family.name, name]]
             turns = asked.total() / len(self.series)
             if (supplied := series[0].supplied) and unasked and turns >= 2 * len(names):
-                logging.getLogger(__name__).warning(
+                _log.warning(
                     f"with {supplied.option} {supplied.choice}, {family.name} found nothing to ask "
                     f"for {', '.join(unasked)}"
                 )
 
-    def _about(self, source: Source, draws: Iterator[Draw]) -> Iterator[Draw]:
+    def _of_sources(self, series: list[Series], start: int) -> Iterator[Draw]:
+        """One family's draws. Buildings take turns, and each starts at another question."""
+        streams = [
+            in_turn([replace(one, source=source) for one in _from(series, place)])
+            for place, source in enumerate(self.sources)
+        ]
+        draw = None
+        for draw in in_turn(_from(streams, start)):
+            yield draw
+        if draw is None and series and len(self.series) > 1:
+            family, questions = series[0].family.name, [one.question.name for one in series]
+            why = why_not(self.sources, family, questions)
+            _log.warning(f"{named(self.sources)}: {family} is not asked: {why}")
+
+    def _about(self, draws: Iterator[Draw]) -> Iterator[Draw]:
         """Asks nothing twice, and says so if that leaves fewer than n items."""
-        asked: dict[str, str] = {}
+        asked: dict[str, tuple[str, str]] = {}
         for draw in draws:
             item = draw.item(draw.series.question.tiers[0])
             if item.fingerprint not in asked:
-                asked[item.fingerprint] = f"{item.family}.{item.question}"
+                asked[item.fingerprint] = item.family, item.question
                 yield draw
-        chosen = {f"{f.name}.{one.question.name}" for f, of in self.series.items() for one in of}
-        unasked = ", ".join(sorted(chosen - set(asked.values())))
-        why = f"; it holds nothing to ask for {unasked}" if unasked else ""
-        if not asked:
-            raise BadInputError(f"{source.path}: gives no items{why}")
-        logging.getLogger(__name__).warning(
-            f"{source.path} gives {len(asked)} items, not {self.n}{why}"
+        chosen = {(f.name, one.question.name) for f, of in self.series.items() for one in of}
+        why = "".join(
+            f"\n  nothing to ask for {family}.{question}: {why_not(self.sources, family, [question])}"
+            for family, question in sorted(chosen - set(asked.values()))
         )
+        if not asked:
+            raise BadInputError(f"{named(self.sources)}: gives no items{why}")
+        _log.warning(f"{named(self.sources)} gives {len(asked)} items, not {self.n}{why}")
 
 
 def select(
@@ -152,9 +168,11 @@ def select(
     levels = some_of("level", level, LEVELS)
     difficulties = some_of("difficulty", difficulty, DIFFICULTIES)
     families = [find_family(name) for name in some_of("family", family, family_names(track))]
-    if source is not None and track and family in (None, "all"):
-        families = [one for one in families if one.generator.read]
-    own = None if source is None else Source.read(Path(str(source)), families)
+    if source is not None and family in (None, "all"):
+        for left_out in (one for one in families if not one.generator.read):
+            _log.warning(f"{left_out.name} is not asked: it is about no plan or site")
+        families = fitting(source, families)
+    own = () if source is None else read_sources(source, families)
     supplied = _supplied(families, {"pack": pack, "weather": weather})
 
     series = {
@@ -162,7 +180,7 @@ def select(
         for family in families
         if (
             kept := [
-                replace(one, split=chosen_split, source=own, supplied=supplied.get(family.option))
+                replace(one, split=chosen_split, supplied=supplied.get(family.option))
                 for one in all_series(family, chosen_seed)
                 if one.question.level in levels
                 and one.difficulty in difficulties
@@ -243,6 +261,11 @@ def some_of(option: str, value: object, valid: Sequence[T]) -> tuple[T, ...]:
     parts = value if isinstance(value, list | tuple) and value else str(value).split(",")
     chosen = {one_of(option, str(part).strip(), valid) for part in parts}
     return tuple(choice for choice in valid if choice in chosen)
+
+
+def _from(members: list[T], start: int) -> list[T]:
+    first = start % max(len(members), 1)
+    return members[first:] + members[:first]
 
 
 def in_turn(streams: Sequence[Iterable[T]]) -> Iterator[T]:

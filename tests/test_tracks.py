@@ -87,7 +87,7 @@ def test_the_published_schema_is_current_and_fits_real_files(track, cli):
 
 def test_a_file_of_format_version_1_opens_whole(track):
     path = STORED / f"{TRACKS[track]}-v1.json"
-    read = select(track=track, n=1, source=path).source.subject
+    read = select(track=track, n=1, source=path).sources[0].subject
     assert_holds(read.model_dump(mode="json"), json.loads(path.read_text(encoding="utf-8")))
 
 

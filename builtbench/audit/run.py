@@ -1,6 +1,6 @@
 """Run every check on the first n items of a question at a difficulty."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from builtbench.audit.across_items import check_guessing, check_shortcuts, check_tolerances
@@ -9,7 +9,8 @@ from builtbench.audit.each_item import check_item, check_variant
 from builtbench.audit.findings import Findings
 from builtbench.audit.regeneration import check_regeneration
 from builtbench.model.item import Item
-from builtbench.pipeline import Series
+from builtbench.pipeline import Draw, Series
+from builtbench.sources.reasons import why_not
 
 MIN_ITEMS = 2
 _DRAWN_EVERY = 10
@@ -25,13 +26,17 @@ def audit(
     question, tier = series.question, series.question.tiers[0]
     is_public = series == Series(series.family, question, series.difficulty, seed=0)
     ready = question.simulation.shipped if question.simulation and is_public else n
-    draws = list(islice(series, min(n, ready)))
+    draws = list(islice(_each_once(series) if series.source else series, min(n, ready)))
     findings = Findings(
         series.family.name, question.name, series.difficulty, question.chance, len(draws)
     )
     if ready < n:
         findings.exceptions.append(f"only the {ready} items that ship are checked, not {n}")
     if not draws:
+        if series.source:
+            findings.exceptions.append(
+                why_not([series.source], series.family.name, [question.name])
+            )
         return findings  # A supplied pack or weather gives this question nothing to ask.
     items = [draw.item(tier) for draw in draws]
     for item in items:
@@ -82,3 +87,12 @@ def audit(
     check_shortcuts(question, items, findings)
     check_regeneration(draws, items, findings)
     return findings
+
+
+def _each_once(series: Series) -> Iterator[Draw]:
+    """As a task asks them: two draws from one building may come to the same words."""
+    asked = set()
+    for draw in series:
+        if (fingerprint := draw.item(series.question.tiers[0]).fingerprint) not in asked:
+            asked.add(fingerprint)
+            yield draw

@@ -1,7 +1,7 @@
 """`audit`."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import groupby
 from math import ceil
 from typing import Any
@@ -12,6 +12,7 @@ from builtbench.audit.findings import RULES, Findings
 from builtbench.audit.run import MIN_ITEMS, audit
 from builtbench.errors import whole_number
 from builtbench.selection import select
+from builtbench_inspect.cli.items import source_option
 from builtbench_inspect.cli.progress import progress
 
 _MAX_ITEMS = 100_000
@@ -24,6 +25,7 @@ _SHOWN_PER_RULE = 5
 @click.option("--items", type=int, help="In place of --n: at least this many items of each family.")
 @click.option("--seed", default=0, help="Which items.")
 @click.option("--difficulty", default="all", help="Any of easy, medium, hard, expert.")
+@source_option
 @click.option("--pack", help="neutral, us, india, or a rule pack of your own.")
 @click.option("--weather", help="A built-in climate, or an EPW file.")
 @click.option(
@@ -37,9 +39,13 @@ def audit_command(n: int, items: int | None, drawings: bool, as_json: bool, **op
         whole_number("items", items, MIN_ITEMS, _MAX_ITEMS)
     selection = select(n=n, every_question=True, tier="drawing" if drawings else "text", **options)
     sizes = [
-        (series, max(ceil(items / len(of_family)), MIN_ITEMS) if items else n)
+        (
+            replace(series, source=source),
+            max(ceil(items / len(of_family)), MIN_ITEMS) if items else n,
+        )
         for of_family in selection.series.values()
         for series in of_family
+        for source in selection.sources or [None]
         if series.question.drawing or not drawings
     ]
     total = sum(size for _, size in sizes)
@@ -62,6 +68,8 @@ def audit_command(n: int, items: int | None, drawings: bool, as_json: bool, **op
 def _print(findings: Findings, drawings: bool) -> None:
     if not findings.items:
         click.echo(f"{findings.family}.{findings.question} at {findings.difficulty}: no items")
+        for exception in findings.exceptions:
+            click.echo(f"  {exception}")
         return
     weakest = min(findings.miss_rates.values(), default=0)
     results = [

@@ -29,6 +29,14 @@ from builtbench_inspect.cli.progress import progress
 
 _SCHEMAS: dict[str, type[BaseModel]] = {"plan": Plan, "site": Site, "pack": RulePack}
 
+source_option = click.option(
+    "--source",
+    metavar="PATH",
+    multiple=True,
+    callback=lambda context, option, paths: paths or None,
+    help="Ask about IFC models, plans or sites of your own: files, or a folder.",
+)
+
 
 @click.command("list")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -63,7 +71,9 @@ def list_command(as_json: bool) -> None:
 
 @click.command("show")
 @click.argument("item_id", metavar="ID")
-@click.option("--source", type=Path, metavar="FILE", help="The plan or site that it is about.")
+@click.option(
+    "--source", metavar="PATH", multiple=True, help="The model, plan or site that it is about."
+)
 @click.option("--pack", metavar="FILE", help="The rule pack of your own that it was made with.")
 @click.option("--weather", metavar="FILE", help="The weather file that it was made with.")
 @click.option(
@@ -73,7 +83,7 @@ def list_command(as_json: bool) -> None:
     help="Write its sheets there, with SVG copies.  [default: for a drawing or scan, pictures]",
 )
 def show_command(
-    item_id: str, source: Path | None, pictures: Path | None, **choices: str | None
+    item_id: str, source: tuple[str, ...], pictures: Path | None, **choices: str | None
 ) -> None:
     """Print one item's prompt and key. ID is as in a log or an export."""
     item = item_by_id(item_id, source, choices)
@@ -112,7 +122,7 @@ def schema_command(kind: str) -> None:
     "[default: text; mix for full]",
 )
 @click.option("--variants", default="none", help="Restatements to follow each item, or all.")
-@click.option("--source", metavar="FILE", help="Ask about a plan or site of your own.")
+@source_option
 @click.option("--pack", help="neutral, us, india, or a rule pack of your own.")
 @click.option("--weather", help="A built-in climate, or an EPW file.")
 @click.option("--split", default="public", help="public, or private to use BUILTBENCH_SPLIT_KEY.")
@@ -131,7 +141,7 @@ def export_command(
     name: str | None,
     n: int | None,
     tier: str | None,
-    source: str | None,
+    source: tuple[str, ...] | None,
     **options: Any,
 ) -> None:
     """Write items as JSON Lines."""

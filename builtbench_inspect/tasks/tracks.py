@@ -27,7 +27,7 @@ def _track_task(track: Track) -> Callable[..., Task]:
         difficulty: Difficulty | list[Difficulty] | Literal["all"] = "all",
         tier: Tier = "tools",
         variants: Variant | list[Variant] | Literal["all", "none"] = "none",
-        source: str | None = None,
+        source: str | list[str] | None = None,
         pack: str | None = None,
         weather: str | None = None,
         split: Literal["public", "private"] = "public",
@@ -46,7 +46,7 @@ def _track_task(track: Track) -> Callable[..., Task]:
             difficulty: One or more of easy, medium, hard and expert.
             tier: `text`, `drawing`, `scan`, `tools`, or `workspace` for a shell.
             variants: Restatements that follow each original, such as rotate or rename.
-            source: A PlanJSON or SiteJSON file to ask about, in place of generated ones.
+            source: IFC, PlanJSON or SiteJSON files, or a folder, in place of generated ones.
             pack: For regulation: neutral (the default), us, india, or a rule pack of your own.
             weather: For climate: a built-in climate or an EPW file, in place of a mix of climates.
             split: `private` makes items from the secret in BUILTBENCH_SPLIT_KEY.

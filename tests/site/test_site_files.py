@@ -15,7 +15,8 @@ from builtbench.model.restating import restate
 from builtbench.model.site import Edge, Site
 from builtbench.model.site_checks import read_site, site_faults
 from builtbench.model.terms import DIFFICULTIES
-from builtbench.pipeline import Series, Source
+from builtbench.pipeline import Series
+from builtbench.sources.source import Source
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "site.json"
 QUESTIONS = [

@@ -15,7 +15,8 @@ from builtbench.model.restating import restate
 from builtbench.model.site import Site
 from builtbench.model.site_checks import site_faults
 from builtbench.model.terms import DIFFICULTIES
-from builtbench.pipeline import Series, Source
+from builtbench.pipeline import Series
+from builtbench.sources.source import Source
 
 ASKED = {q.name: (f, q) for f in (site_shadow.FAMILY, site_grading.FAMILY) for q in f.questions}
 SHARE_OF_TOLERANCE = 0.25
