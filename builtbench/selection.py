@@ -14,6 +14,7 @@ from builtbench.drawing.sheet import DRAWING_VERSION
 from builtbench.errors import BadInputError, one_of, whole_number
 from builtbench.families.catalogue import family_names, find_family
 from builtbench.families.question import Family, Option
+from builtbench.generate.seeds import digest
 from builtbench.grading.grade import GRADING_VERSION
 from builtbench.model.item import Item
 from builtbench.model.terms import (
@@ -64,6 +65,16 @@ class Selection:
         versions = [v for f in self.series for v in (f.version, f.generator.version)]
         versions += [DRAWING_VERSION for tier in self.tiers if tier in DRAWN_TIERS]
         return GRADING_VERSION + sum(version - 1 for version in versions)
+
+    @property
+    def fingerprint(self) -> str:
+        """Of what the options alone do not fix: versions, the secret, and the user's files."""
+        some = [of[0] for of in self.series.values()]
+        files = [
+            *(one.fingerprint for one in self.sources),
+            *(s.supplied.tag for s in some if s.supplied),
+        ]
+        return digest(self.version, *(one.split.tag for one in some), *files)
 
     def items(self) -> Iterator[Item]:
         asked = Counter[tuple[str, str]]()

@@ -37,7 +37,7 @@ def answer_line(grade: Grade) -> str:
     read = [graded.field.show(graded.value) for graded in grade.fields if graded.was_read]
     line = "; ".join(read)
     # The viewer shows an answer as Markdown in some places and as plain text in others.
-    return line if _PLAIN.fullmatch(line) else _code(line)
+    return line if _PLAIN.fullmatch(line) else as_code(line)
 
 
 def _line(graded: FieldGrade) -> str:
@@ -45,24 +45,26 @@ def _line(graded: FieldGrade) -> str:
     expected = (
         "a design that meets the brief"
         if isinstance(field, Design)
-        else _code(field.show(graded.expected))
+        else as_code(field.show(graded.expected))
     )
     if graded.was_read:
-        given = _code(field.show(graded.value))
+        given = as_code(field.show(graded.value))
     elif graded.result == "unreadable":
-        given = f"{_code(json.dumps(graded.value, ensure_ascii=False))}, which is {graded.problem}"
+        given = (
+            f"{as_code(json.dumps(graded.value, ensure_ascii=False))}, which is {graded.problem}"
+        )
     else:
         given = "nothing"
     mark = "✓" if graded.result == "right" else "✗"
-    lines = [f"- {mark} {_code(field.name)}: expected {expected}, given {given}"]
+    lines = [f"- {mark} {as_code(field.name)}: expected {expected}, given {given}"]
     lines += [
-        f"  - {'✓ met' if c.met else '✗ missed'}{' (required)' if c.hard else ''}: {_code(c.name)}"
+        f"  - {'✓ met' if c.met else '✗ missed'}{' (required)' if c.hard else ''}: {as_code(c.name)}"
         for c in graded.constraints
     ]
     return "\n".join(lines)
 
 
-def _code(text: str) -> str:
+def as_code(text: str) -> str:
     """An inline code span that nothing in `text` can close, or turn into mathematics."""
     if len(text) > _MAX_QUOTED_CHARS:
         text = text[:_MAX_QUOTED_CHARS] + "…"

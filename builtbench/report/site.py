@@ -7,6 +7,7 @@ from typing import Any
 from builtbench.files import write_lines
 from builtbench.report.boards import MOST_MISSING, results_of
 from builtbench.report.exhibits import MISTAKES_SHOWN, examples, explorer
+from builtbench.report.history_charts import charts
 from builtbench.report.models_file import ModelFacts
 from builtbench.report.pages import write_page
 from builtbench.report.profiles import Profile, measures, presets, read_profile
@@ -14,6 +15,7 @@ from builtbench.report.record import Results
 from builtbench.report.selector import shortlist
 from builtbench.report.table import table
 from builtbench.report.wording import SENTENCES, label
+from builtbench.results.history import History
 from builtbench.results.labels import KAPPA_GATE, MIN_LABELS
 from builtbench.results.runs import Logs
 from builtbench.tables import write_table
@@ -29,6 +31,7 @@ def write_report(
     labels: Mapping[str, int] | None = None,
     profile_path: Path | None = None,
     show_items: bool = False,
+    history: History | None = None,
 ) -> Results:
     """`index.html`, `results.json` and `results.csv`, and for a profile `procurement.html`."""
     results = results_of(logs, models, labels)
@@ -43,6 +46,7 @@ def write_report(
         data=_selector_data(results, profile),
         explorer=explorer(),
         examples=shown,
+        charts=charts(history) if history else [],
         mistakes_shown=MISTAKES_SHOWN,
         show_items=show_items,
         kappa_gate=KAPPA_GATE,

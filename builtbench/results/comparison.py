@@ -60,6 +60,11 @@ def compare(a: Run, b: Run) -> list[Comparison]:
     return found
 
 
+def paired_items(a: Run, b: Run, board: tuple[str, str]) -> list[Result]:
+    """A less B, for each original of an item set and tier that both answered."""
+    return differences(*(_by_item(run.originals().get(board, [])) for run in (a, b)))
+
+
 def _by_item(attempts: Sequence[Attempt]) -> dict[str, list[Attempt]]:
     return grouped(scored(attempts), lambda one: one.fingerprint)
 

@@ -35,7 +35,9 @@ class History(BaseModel):
         return validated(path, cls, parsed_json(path, _MAX_BYTES)) if path.exists() else cls()
 
     def add(self, point: Point) -> None:
-        others = [one for one in self.points if (one.sweep, one.model) != (point.sweep, point.model)]
+        others = [
+            one for one in self.points if (one.sweep, one.model) != (point.sweep, point.model)
+        ]
         self.points = [*others, point]
 
     def save(self, folder: Path) -> None:

@@ -12,6 +12,7 @@ from builtbench_inspect.cli.importing import import_command
 from builtbench_inspect.cli.items import export_command, list_command, schema_command, show_command
 from builtbench_inspect.cli.report import compare_command, report_command
 from builtbench_inspect.cli.study import study_command
+from builtbench_inspect.cli.sweep import sweep_command
 
 
 class _Commands(click.Group):
@@ -36,6 +37,7 @@ class _Commands(click.Group):
         import_command,
         schema_command,
         study_command,
+        sweep_command,
         energy_command,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
@@ -44,5 +46,5 @@ class _Commands(click.Group):
 def main() -> None:
     """Can a language model read a building? To run a model, use `inspect eval builtbench/...`.
 
-    Exit codes: 0 done, 1 a check or run failed, 2 bad input.
+    Exit codes: 0 done, 1 a check or run failed, 2 bad input, 3 an alert.
     """

@@ -30,7 +30,9 @@ WEBHOOK = "BUILTBENCH_WEBHOOK"
 @click.option("--models", "facts_path", type=Path, metavar="FILE", help="Prices and abilities.")
 @click.option("--max-tokens", type=int, help="Stop the whole sweep at this many tokens.")
 @click.option("--max-cost", type=float, metavar="USD", help="Or at this cost.")
-@click.option("--send-own-data-to", multiple=True, metavar="PROVIDER", help="It may see your plans.")
+@click.option(
+    "--send-own-data-to", multiple=True, metavar="PROVIDER", help="It may see your plans."
+)
 @click.option("--dry-run", is_flag=True, help="Check, and estimate items, tokens and cost.")
 @click.option("--workers", type=click.IntRange(1, 256), default=1, help="Local processes.")
 @click.option("--scheduler", metavar="ADDRESS", help="Send the shards to this Dask cluster.")
@@ -75,7 +77,9 @@ def sweep_command(path: Path | None, out: Path, **flags: Any) -> None:
             raise SystemExit(_run(config, facts, out, flags))
 
 
-def _run(config: "Config", facts: Mapping[str, "ModelFacts"], out: Path, flags: dict[str, Any]) -> int:
+def _run(
+    config: "Config", facts: Mapping[str, "ModelFacts"], out: Path, flags: dict[str, Any]
+) -> int:
     from builtbench_inspect.sweep.folders import locked
     from builtbench_inspect.sweep.run import run_sweep
     from builtbench_inspect.sweep.workers import cluster, local
@@ -109,7 +113,9 @@ def _print_estimate(config: "Config", facts: Mapping[str, "ModelFacts"]) -> None
             costs.append(cost := cost_usd(facts, model, read, written))
             tokens += read + written
             counts = (f"{count:,}" for count in (items, samples, read, written))
-            lines.append((model.label, task, *counts, "no price" if cost is None else f"${cost:,.2f}"))
+            lines.append(
+                (model.label, task, *counts, "no price" if cost is None else f"${cost:,.2f}")
+            )
     print_table(("model", "task", "items", "samples", "tokens in", "tokens out", "cost"), lines)
     known = sum(cost for cost in costs if cost)
     priced = " for the models with prices" * (None in costs)

@@ -35,8 +35,6 @@ def selection_of(config: Config, model: Model, task: str) -> Selection:
 def shards_for(selection: Selection, workers: int) -> int:
     """Enough for the workers, and none empty."""
     wanted = min(max(workers, -(-selection.n // ITEMS_IN_A_SHARD)), selection.n)
-    if selection.sources:
-        return 1 if workers == 1 else _groups_up_to(selection, wanted)
     return _groups_up_to(selection, wanted)
 
 
@@ -59,7 +57,9 @@ def check(config: Config, facts: Mapping[str, ModelFacts]) -> list[str]:
     return told
 
 
-def cost_usd(facts: Mapping[str, ModelFacts], model: Model, read: int, written: int) -> float | None:
+def cost_usd(
+    facts: Mapping[str, ModelFacts], model: Model, read: int, written: int
+) -> float | None:
     if model.provider == "builtbench":
         return 0
     return facts.get(model.name, ModelFacts()).cost_usd(read, written)
@@ -123,7 +123,7 @@ def _selection(name: str, written_options: str) -> Selection:
     bound.apply_defaults()
     options: dict[str, Any] = dict(bound.arguments)
     refuse_unknown(task, options.pop("unknown"))
-    check_run_options(options)
+    check_run_options(options.pop("max_tool_calls"), options.pop("pictures"))
     if name in SUITES:
         return suite(name=name, **options)
     return select(**options, **({"family": name} if name == "lux_level" else {"track": name}))

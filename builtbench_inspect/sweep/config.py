@@ -13,9 +13,13 @@ from builtbench.model.records import Record, matching
 
 MAX_BYTES = 200_000
 
-TaskName = Literal["lite", "pilot", "full", "site", "building", "climate", "regulation", "lux_level"]
+TaskName = Literal[
+    "lite", "pilot", "full", "site", "building", "climate", "regulation", "lux_level"
+]
 _Count = Annotated[StrictInt, Field(ge=1)]
-_Url = Annotated[str, matching(r"^https?://[^\s/]+\S*$", 2000, "a URL starts with http:// or https://")]
+_Url = Annotated[
+    str, matching(r"^https?://[^\s/]+\S*$", 2000, "a URL starts with http:// or https://")
+]
 _ONLY_FOR_SPEED = {"max_connections", "expected_output_tokens"}
 
 
@@ -55,7 +59,9 @@ class Model(Record, frozen=True):
     @property
     def key(self) -> str:
         """Names its folder and its pin, from one sweep to the next."""
-        return f"{re.sub(r'[^A-Za-z0-9]+', '-', self.name)[-48:].strip('-')}-{digest(self.label)[:6]}"
+        return (
+            f"{re.sub(r'[^A-Za-z0-9]+', '-', self.name)[-48:].strip('-')}-{digest(self.label)[:6]}"
+        )
 
 
 class Limits(Record, frozen=True):
@@ -91,7 +97,9 @@ class Config(Record, frozen=True):
     def _has_nothing_twice(self) -> Self:
         for names in (self.suites, [model.label for model in self.models]):
             if twice := [name for name, times in Counter(names).items() if times > 1]:
-                raise ValueError(f"{twice[0]} is listed twice, and a report could not tell them apart")
+                raise ValueError(
+                    f"{twice[0]} is listed twice, and a report could not tell them apart"
+                )
         return self
 
     def options_of(self, model: Model) -> dict[str, Any]:
@@ -100,7 +108,9 @@ class Config(Record, frozen=True):
     def fingerprint_of(self, model: Model, suite: str) -> str:
         """Of what is asked, and of whom. Logs are resumed only while it holds."""
         asked = sorted(self.options_of(model).items())
-        return digest(suite, self.epochs, repr(asked), model.model_dump_json(exclude=_ONLY_FOR_SPEED))
+        return digest(
+            suite, self.epochs, repr(asked), model.model_dump_json(exclude=_ONLY_FOR_SPEED)
+        )
 
 
 def read_config(path: Path | None, **from_flags: Any) -> Config:

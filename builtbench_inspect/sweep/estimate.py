@@ -22,7 +22,9 @@ class Size(NamedTuple):
 def size_of(selection: Selection, advance: Callable[[], None]) -> Size:
     items, tokens = 0, 0.0
     for item in selection.items():
-        once = len(item.prompt) / _CHARS_IN_A_TOKEN + _TOKENS_IN_A_DRAWING * (item.tier in DRAWN_TIERS)
+        once = len(item.prompt) / _CHARS_IN_A_TOKEN + _TOKENS_IN_A_DRAWING * (
+            item.tier in DRAWN_TIERS
+        )
         items, tokens = items + 1, tokens + once * _TURNS.get(item.tier, 1)
         if item.variant == "original" and item.subset == "core":
             advance()

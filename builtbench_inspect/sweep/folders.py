@@ -59,7 +59,9 @@ def sweeps_in(out: Path) -> list[State]:
     return sorted(found, key=lambda state: (state.day, state.number))
 
 
-def sweep_to_run(out: Path, wanted: Mapping[str, Planned], today: date, choice: str | None) -> State:
+def sweep_to_run(
+    out: Path, wanted: Mapping[str, Planned], today: date, choice: str | None
+) -> State:
     """The latest, if it is today's or was killed, and asks nothing differently. Else a new one.
 
     `choice` is `new`, `resume` or None.

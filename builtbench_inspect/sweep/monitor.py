@@ -80,7 +80,12 @@ def watch(
 
 
 def _compare(
-    found: Finding, run: Run, sweep: Path, pinned: Path, model: Model, rerun: Callable[[], str | None]
+    found: Finding,
+    run: Run,
+    sweep: Path,
+    pinned: Path,
+    model: Model,
+    rerun: Callable[[], str | None],
 ) -> None:
     found.status = "not compared"
     if not (pinned / "logs" / model.key).is_dir():

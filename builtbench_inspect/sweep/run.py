@@ -104,7 +104,10 @@ def _jobs(
                 epochs=config.epochs,
                 limits=config.limits,
                 patience=config.patience,
-                usd_per_token=(cost_usd(facts, model, 1, 0) or 0, cost_usd(facts, model, 0, 1) or 0),
+                usd_per_token=(
+                    cost_usd(facts, model, 1, 0) or 0,
+                    cost_usd(facts, model, 0, 1) or 0,
+                ),
                 split_tag=read_split(options.get("split", "public")).tag,
                 sweep=sweep,
                 part=part,

@@ -33,7 +33,9 @@ class _Meter:
         if not read + written:
             return
         self.entry.tokens += read + written
-        self.entry.cost_usd += read * self.job.usd_per_token[0] + written * self.job.usd_per_token[1]
+        self.entry.cost_usd += (
+            read * self.job.usd_per_token[0] + written * self.job.usd_per_token[1]
+        )
         was_capped = self.entry.ending == "capped"
         if self.is_capped() and not was_capped:
             signal.raise_signal(signal.SIGINT)
@@ -62,7 +64,11 @@ def run(job: Job) -> None:
 
         async def on_sample_end(self, data: SampleEnd) -> None:
             served = data.sample.output.model
-            if not data.sample.error and data.sample.output.choices and served not in meter.entry.served:
+            if (
+                not data.sample.error
+                and data.sample.output.choices
+                and served not in meter.entry.served
+            ):
                 meter.entry.served.add(served)
                 meter.save()
 
@@ -106,7 +112,9 @@ def _evaluate(job: Job) -> tuple[bool, list[EvalLog]]:
 
 
 def _cause(logs: list[EvalLog]) -> str:
-    return next((_one_line(log.error.message) for log in logs if log.error), "the run did not finish")
+    return next(
+        (_one_line(log.error.message) for log in logs if log.error), "the run did not finish"
+    )
 
 
 def _one_line(text: str) -> str:

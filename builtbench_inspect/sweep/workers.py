@@ -62,8 +62,12 @@ def cluster(address: str, out: Path) -> Iterator[Workers]:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_S)
         except TimeoutError:
             raise RunError(f"the cluster at {address} has no workers") from None
-        if blind := [name for name, sees in client.run(os.path.isdir, str(out)).items() if not sees]:
-            raise BadInputError(f"{out} must be a folder that all workers share; {blind[0]} lacks it")
+        if blind := [
+            name for name, sees in client.run(os.path.isdir, str(out)).items() if not sees
+        ]:
+            raise BadInputError(
+                f"{out} must be a folder that all workers share; {blind[0]} lacks it"
+            )
         yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
 
 

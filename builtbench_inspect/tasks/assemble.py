@@ -33,8 +33,7 @@ def assemble(name: str, *, max_tool_calls: int, pictures: bool, **options: Any) 
 def as_task(
     name: str, selection: Selection, toolset: str, max_tool_calls: int, pictures: bool
 ) -> Task:
-    pictures = one_of("pictures", str(pictures).lower(), ("true", "false")) == "true"
-    whole_number("max_tool_calls", max_tool_calls, 1, 1000)
+    pictures = check_run_options(max_tool_calls, pictures)
     tags = _each(family.tags for family in selection.series)
     supplied = (of[0].supplied for of in selection.series.values())
     weather = next((one.choice for one in supplied if one and one.option == "weather"), None)
@@ -71,6 +70,12 @@ def as_task(
         tags=tags,
         metadata=metadata,
     )
+
+
+def check_run_options(max_tool_calls: object, pictures: object) -> bool:
+    """Returns `pictures`, however it was written."""
+    whole_number("max_tool_calls", max_tool_calls, 1, 1000)
+    return one_of("pictures", str(pictures).lower(), ("true", "false")) == "true"
 
 
 def refuse_unknown(task: Callable[..., Task], unknown: Mapping[str, Any]) -> None:
