@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
 MODEL = "openai-api/loopback/scripted"
+DROPPED = "the connection drops midway through the reply"
 _ids = count()
 
 
@@ -44,6 +45,12 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
         turn = self.server.script(request)
+        if turn == DROPPED:
+            self.send_response(200)
+            self.send_header("Content-Length", "500")
+            self.end_headers()
+            self.wfile.write(b'{"id": "chat", "choices": [{"mess')
+            return
         if isinstance(turn, int):
             status, body = turn, {"error": {"message": "scripted failure"}}
         else:
@@ -55,7 +62,7 @@ class _Handler(BaseHTTPRequestHandler):
                     "id": "chat",
                     "object": "chat.completion",
                     "created": 0,
-                    "model": "scripted",
+                    "model": self.server.served,
                     "choices": [
                         {"index": 0, "message": message, "finish_reason": turn["finish_reason"]}
                     ],
@@ -82,6 +89,7 @@ def chat_server():
     """Set `script` to a function from a request to `says(...)`, `calls(...)` or a status."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}/v1"
+        server.served, server.handle_error = "scripted", lambda *_: None
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server
         server.shutdown()

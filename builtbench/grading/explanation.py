@@ -57,10 +57,9 @@ def _line(graded: FieldGrade) -> str:
         given = "nothing"
     mark = "✓" if graded.result == "right" else "✗"
     lines = [f"- {mark} {as_code(field.name)}: expected {expected}, given {given}"]
-    lines += [
-        f"  - {'✓ met' if c.met else '✗ missed'}{' (required)' if c.hard else ''}: {as_code(c.name)}"
-        for c in graded.constraints
-    ]
+    for one in graded.constraints:
+        outcome = f"{'✓ met' if one.met else '✗ missed'}{' (required)' * one.hard}"
+        lines.append(f"  - {outcome}: {as_code(one.name)}")
     return "\n".join(lines)
 
 

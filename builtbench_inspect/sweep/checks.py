@@ -126,7 +126,7 @@ def _selection(name: str, written_options: str) -> Selection:
     check_run_options(options.pop("max_tool_calls"), options.pop("pictures"))
     if name in SUITES:
         return suite(name=name, **options)
-    return select(**options, **({"family": name} if name == "lux_level" else {"track": name}))
+    return select(**options | {"family" if name == "lux_level" else "track": name})
 
 
 def _groups_up_to(selection: Selection, most: int) -> int:

@@ -33,7 +33,7 @@ class Model(Record, frozen=True):
     max_connections: _Count | None = None
     solver: str | None = None
     """As for `inspect eval --solver`."""
-    args: dict[str, JsonValue] = Field(default_factory=dict)
+    args: dict[str, Any] = Field(default_factory=dict)
     """As for `inspect eval -M`."""
     options: dict[str, JsonValue] = Field(default_factory=dict)
     """In place of the sweep's options of the same names."""

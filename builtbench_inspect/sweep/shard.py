@@ -26,6 +26,7 @@ class _Meter:
     def __init__(self, job: Job) -> None:
         self.job, self.entry = job, job.entry()
         self.entry.ending, self.entry.cause = None, ""
+        self.last_error = "the run did not finish"
         self._others: list[ledger.Entry] = []
         self._read_at = -_OTHERS_READ_EVERY_S
 
@@ -63,20 +64,19 @@ def run(job: Job) -> None:
             meter.spend(max(data.usage.total_tokens - written, data.usage.input_tokens), written)
 
         async def on_sample_end(self, data: SampleEnd) -> None:
-            served = data.sample.output.model
-            if (
-                not data.sample.error
-                and data.sample.output.choices
-                and served not in meter.entry.served
-            ):
-                meter.entry.served.add(served)
+            output, error = data.sample.output, data.sample.error
+            if error:
+                meter.last_error = error.message
+            elif output.choices and output.model not in meter.entry.served:
+                meter.entry.served.add(output.model)
                 meter.save()
 
     try:
         if not meter.is_capped():
             succeeded, logs = _evaluate(job)
             meter.entry.ending = "done" if succeeded else meter.entry.ending or "failed"
-            meter.entry.cause = "" if succeeded else meter.entry.cause or _cause(logs)
+            cause = next((log.error.message for log in logs if log.error), meter.last_error)
+            meter.entry.cause = "" if succeeded else meter.entry.cause or _one_line(cause)
     except KeyboardInterrupt:
         pass
     # Whatever a provider or a user's solver raises must fail this model, and no other.
@@ -108,12 +108,6 @@ def _evaluate(job: Job) -> tuple[bool, list[EvalLog]]:
         log_level="error",
         ctl_server=False,
         **model.generation,
-    )
-
-
-def _cause(logs: list[EvalLog]) -> str:
-    return next(
-        (_one_line(log.error.message) for log in logs if log.error), "the run did not finish"
     )
 
 
