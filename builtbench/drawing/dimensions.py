@@ -133,7 +133,7 @@ def running(
                 far = max(station, key=lambda at: abs(at.imag - edges[side]))
                 near = complex(far.real, edges[side] + side * offset_px / canvas.px_per_unit)
                 ends = (origin + way * at for at in (far, near))
-                canvas.overlay((canvas.px((at.real, at.imag)) for at in ends), pens.WITNESS)
+                canvas.line(((at.real, at.imag) for at in ends), pens.WITNESS)
         for side, values in sides.items():
             zero = origin + way * 1j * edges[side]
             span = min(along), max(along)

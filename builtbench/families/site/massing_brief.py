@@ -81,7 +81,7 @@ def judge(given: Brief, design: Any) -> list[Constraint]:
     brief = in_metres(given)
     if not isinstance(design, list) or not 1 <= len(design) <= MAX_BLOCKS:
         raise ValueError(f"not a list of 1 to {MAX_BLOCKS} blocks")
-    blocks, flaws = zip(*map(_read_block, design), strict=True)
+    blocks, flaws = zip(*map(read_block, design), strict=True)
     if any(flaws):
         return [
             Constraint(f"block {number} is a shape: its footprint {flaw}", False, hard=True)
@@ -91,7 +91,7 @@ def judge(given: Brief, design: Any) -> list[Constraint]:
     lot, tops_m = lot_of(brief.site), storey_tops_m(brief.zoning)
 
     def keeps_back(block: Placed) -> bool:
-        clearances = clearances_at(brief.zoning, _top_m(brief.zoning, block.storeys))
+        clearances = clearances_at(brief.zoning, top_of_m(brief.zoning, block.storeys))
         return lot.parcel.covers(block.shape) and all(
             block.shape.distance(edges) >= clearances[kind] - SLACK_M
             for kind, edges in lot.edges.items()
@@ -128,7 +128,7 @@ def judge(given: Brief, design: Any) -> list[Constraint]:
     ]
 
 
-def _read_block(block: Any) -> tuple[Placed, str | None]:
+def read_block(block: Any) -> tuple[Placed, str | None]:
     if not isinstance(block, dict) or not block.keys() >= {"footprint", "storeys"}:
         raise ValueError("a block needs a footprint and storeys")
     storeys = read_number(block["storeys"], _MAX_STOREYS)
@@ -138,7 +138,7 @@ def _read_block(block: Any) -> tuple[Placed, str | None]:
     return Placed(outline.polygon, int(storeys)), outline.flaw
 
 
-def _top_m(zoning: Zoning, storeys: int) -> float:
+def top_of_m(zoning: Zoning, storeys: int) -> float:
     return zoning.ground_storey + (storeys - 1) * zoning.upper_storey
 
 
@@ -152,7 +152,7 @@ def _shading(brief: Brief) -> Callable[[Garden, Sun, int], list[BaseGeometry]]:
 
     @cache
     def land(garden: Garden, sun: Sun, storeys: int) -> list[BaseGeometry]:
-        top_m = brief.base + _top_m(brief.zoning, storeys)
+        top_m = brief.base + top_of_m(brief.zoning, storeys)
         return [sunward(core, garden, top_m, sun, brief.site.north_deg) for core in cores[garden]]
 
     return land

@@ -32,7 +32,9 @@ from builtbench.families.site.massing_brief import (
     judge,
     sunward,
 )
+from builtbench.families.site.massing_sheets import brief_diagrams, brief_plans, design_marked
 from builtbench.families.site.setting_out import ground_of
+from builtbench.families.site.site_sheets import site_drawing
 from builtbench.families.site.site_text import (
     fits_a_prompt,
     site_text,
@@ -222,10 +224,12 @@ def _degenerate(given: Brief) -> Iterator[Any]:
     yield [{"footprint": [[x, y], [x + 9, y + 9], [x + 9, y], [x, y + 9]], "storeys": 999}]
 
 
-def _prompt(given: Brief) -> str:
+def _prompt(given: Brief, drawn: bool = False) -> str:
     return template(Path(__file__).with_suffix(".md.jinja")).render(
         given=given,
-        site=site_text(given.site, "kinds", "easements", "neighbours", "gardens", "location"),
+        site=site_text(
+            given.site, "kinds", "easements", "neighbours", "gardens", "location", drawn=drawn
+        ),
         rules=zoning_text(given.site, given.zoning),
         max_blocks=MAX_BLOCKS,
         max_corners=MAX_CORNERS,
@@ -249,6 +253,7 @@ MASSING: Question[Site, Brief] = Question(
     ask=_ask,
     solve=lambda given: _design(in_metres(given).witness),
     prompt=_prompt,
+    drawing=site_drawing(_prompt, brief_plans, diagrams=brief_diagrams, marked=design_marked),
     fields=lambda given: (_BLOCKS,),
     faults=lambda given: ["it asks for no building"] if given.floor_area_m2 < _SMALLEST_M2 else [],
     thresholds=lambda given: height_thresholds(in_metres(given).zoning),

@@ -10,6 +10,7 @@ import shapely
 from builtbench.engines.parcels import ALONG_M, is_corner_lot, length_m, strays_m, street_edges
 from builtbench.families.prompts import template
 from builtbench.families.question import Family, Question, Threshold, WrongMethod
+from builtbench.families.site import metrics_sheets as sheets
 from builtbench.families.site.schemes import (
     BASEMENT,
     Scheme,
@@ -18,7 +19,9 @@ from builtbench.families.site.schemes import (
     plain_blocks,
     scheme_faults,
 )
+from builtbench.families.site.site_sheets import site_drawing
 from builtbench.families.site.site_text import (
+    Part,
     fits_a_prompt,
     site_text,
     trimmed,
@@ -60,9 +63,10 @@ class Survey(Record, frozen=True):
     site: Site
 
 
-def _page(question: str, given: Record, site: str, **values: Any) -> str:
+def _page(question: str, given: Scheme | Survey, *parts: Part, drawn: bool, **values: Any) -> str:
+    site = site_text(given.site, *parts, drawn=drawn)
     page = template(Path(__file__).with_suffix(".md.jinja"))
-    return page.render(question=question, given=given, site=site, **values)
+    return page.render(question=question, given=given, site=site, drawn=drawn, **values)
 
 
 def _outline_m2(outline: tuple[tuple[float, float], ...]) -> float:
@@ -133,6 +137,18 @@ def _mistaken(name: str, term: str, quantity: str, description: str) -> WrongMet
     return WrongMethod(name=name, description=description, solve=solve, affects=(term,))
 
 
+def _report_prompt(given: Report, drawn: bool = False) -> str:
+    return _page(
+        "which_figure",
+        given,
+        "kinds",
+        "streets",
+        drawn=drawn,
+        parcel_m2=areas_of(given).parcel_m2,
+        outlines_m2=[(block.id, _outline_m2(block.outline)) for block in in_metres(given).blocks],
+    )
+
+
 WHICH_FIGURE: Question[Site, Report] = Question(
     name="which_figure",
     summary="Which unlabelled figure is the FAR, which the coverage and which the frontage",
@@ -141,12 +157,9 @@ WHICH_FIGURE: Question[Site, Report] = Question(
     given_type=Report,
     ask=_ask_report,
     solve=lambda given: {term: _figure_for(given, term) for term in _TERMS},
-    prompt=lambda given: _page(
-        "which_figure",
-        given,
-        site_text(given.site, "kinds", "streets"),
-        parcel_m2=areas_of(given).parcel_m2,
-        outlines_m2=[(block.id, _outline_m2(block.outline)) for block in in_metres(given).blocks],
+    prompt=_report_prompt,
+    drawing=site_drawing(
+        _report_prompt, sheets.report_plans, suits=lambda given: sheets.gaps_show(given.site)
     ),
     fields=lambda given: tuple(
         Element(
@@ -222,6 +235,10 @@ def _area_of(hull: Callable[[shapely.Polygon], Any]) -> Callable[[Survey], Key |
     return solve
 
 
+def _survey_prompt(given: Survey, drawn: bool = False) -> str:
+    return _page("read_parcel", given, "streets", drawn=drawn, along_m=ALONG_M)
+
+
 _SURVEY_FIELDS = (
     Number(name="area_m2", meaning="the parcel's area", unit="m²", relative=_TOLERANCE, weight=2),
     ElementSet(name="street_edges", meaning="the street edges", needs=("frontage_m",)),
@@ -241,8 +258,12 @@ READ_PARCEL: Question[Site, Survey] = Question(
     given_type=Survey,
     ask=_ask_survey,
     solve=_surveyed,
-    prompt=lambda given: _page(
-        "read_parcel", given, site_text(given.site, "streets"), along_m=ALONG_M
+    prompt=_survey_prompt,
+    drawing=site_drawing(
+        _survey_prompt,
+        lambda given: [sheets.survey_plan(given.site)],
+        suits=lambda given: sheets.gaps_show(given.site),
+        marked=lambda given, answers: sheets.street_edges_marked(given.site, answers),
     ),
     fields=lambda given: _SURVEY_FIELDS,
     faults=lambda given: [] if street_edges(in_metres(given).site) else ["it reaches no street"],
@@ -306,6 +327,10 @@ def _paving_as_open(given: Scheme) -> Key | None:
     return {"open_space_m2": areas.parcel_m2 - areas.covered_m2} if given.paving else None
 
 
+def _ratios_prompt(given: Scheme, drawn: bool = False) -> str:
+    return _page("scheme_ratios", given, drawn=drawn)
+
+
 _RATIO_FIELDS = (
     Number(name="coverage_percent", meaning="the coverage", unit="%", relative=_TOLERANCE),
     Number(name="far", meaning="the floor area ratio", relative=_TOLERANCE),
@@ -320,7 +345,8 @@ SCHEME_RATIOS: Question[Site, Scheme] = Question(
     given_type=Scheme,
     ask=_ask_ratios,
     solve=_ratios,
-    prompt=lambda given: _page("scheme_ratios", given, site_text(given.site)),
+    prompt=_ratios_prompt,
+    drawing=site_drawing(_ratios_prompt, sheets.scheme_plans, marked=sheets.coverage_marked),
     fields=lambda given: _RATIO_FIELDS,
     faults=scheme_faults,
     wrong_methods=[

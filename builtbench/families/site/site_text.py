@@ -38,9 +38,9 @@ _NOTES = (
 )
 
 
-def site_text(site: Site, *parts: Part) -> str:
+def site_text(site: Site, *parts: Part, drawn: bool = False) -> str:
     """A section of a prompt, with its heading: the units, the parcel, the notes and these parts."""
-    page = template(Path(__file__).with_name("site.md.jinja"))
+    page = template(Path(__file__).with_name("site_drawn.md.jinja" if drawn else "site.md.jinja"))
     return page.render(site=site, parts=parts).strip()
 
 

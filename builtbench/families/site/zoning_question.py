@@ -5,9 +5,13 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from builtbench.drawing.sheet import Sheet
+from builtbench.drawing.sites_sections import rule_sections
 from builtbench.families.prompts import template
-from builtbench.families.question import Question
+from builtbench.families.question import Answers, Question
 from builtbench.families.site import zoning_relaxation as relaxation
+from builtbench.families.site import zoning_sheets as sheets
+from builtbench.families.site.site_sheets import site_drawing
 from builtbench.families.site.site_text import (
     fits_a_prompt,
     site_text,
@@ -42,6 +46,18 @@ def area_field(name: str, meaning: str, tolerance: float = TOLERANCE, weight: fl
     return Number(name=name, meaning=meaning, unit="m²", relative=tolerance, weight=weight)
 
 
+def _sections(given: SetBack | Zoned | relaxation.Relaxable) -> list[Sheet]:
+    return [] if isinstance(given, SetBack) else rule_sections(given.zoning, given.site.units)
+
+
+def _marked(given: SetBack | Zoned | relaxation.Relaxable, answers: Answers) -> Sheet:
+    if isinstance(given, SetBack):
+        return sheets.footprint_marked(given.site, given.setbacks, answers)
+    if isinstance(given, Zoned):
+        return sheets.envelope_marked(given.site, given.zoning, answers)
+    return sheets.relaxation_marked(given, answers)
+
+
 def zoning_question(
     name: str, ask: Callable[[Site, Difficulty, Random], Record | None], **declared: Any
 ) -> Question[Site, Any]:
@@ -51,16 +67,25 @@ def zoning_question(
         site = trimmed_to_metres(subject, "easements")
         return ask(site, difficulty, rng) if fits_a_prompt(site) else None
 
-    def prompt(given: SetBack | Zoned | relaxation.Relaxable) -> str:
+    def prompt(given: SetBack | Zoned | relaxation.Relaxable, drawn: bool = False) -> str:
         rules = given.setbacks if isinstance(given, SetBack) else given.zoning
         return template(Path(__file__).with_name("zoning_envelope.md.jinja")).render(
             question=name,
             given=given,
-            site=site_text(given.site, "kinds", "easements"),
+            site=site_text(given.site, "kinds", "easements", drawn=drawn),
             rules=zoning_text(given.site, rules),
         )
 
+    drawing = site_drawing(
+        prompt, lambda given: [sheets.lot_plan(given.site)], diagrams=_sections, marked=_marked
+    )
     variants = drawing_variants(with_notes)
     return Question(
-        name=name, ask=ask_of_the_lot, prompt=prompt, variants=variants, left_out={}, **declared
+        name=name,
+        ask=ask_of_the_lot,
+        prompt=prompt,
+        drawing=drawing,
+        variants=variants,
+        left_out={},
+        **declared,
     )

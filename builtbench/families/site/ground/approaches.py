@@ -12,11 +12,15 @@ import shapely
 from numpy.typing import NDArray
 from pydantic import Field
 
+from builtbench.drawing.sheet import Sheet
+from builtbench.drawing.sites import SitePlan
 from builtbench.engines.terrain import Array, level_at, steepest_along, triangles_crossed
-from builtbench.families.question import Question, Threshold, WrongMethod
+from builtbench.families.question import Answers, Question, Threshold, WrongMethod
 from builtbench.families.site.ground import survey
+from builtbench.families.site.ground.pictures import approach_picture
 from builtbench.families.site.ground.survey import CLEAR_M, Survey
 from builtbench.families.site.setting_out import free_names, in_units_of, metric, parcel_of
+from builtbench.families.site.site_sheets import site_drawing
 from builtbench.fields import AnyField
 from builtbench.fields.measures import Number
 from builtbench.fields.names import Element
@@ -244,6 +248,26 @@ def _fields(given: Approaches) -> tuple[AnyField, ...]:
     )
 
 
+def _plans(given: Approaches) -> list[SitePlan]:
+    """One for each, because paths share legs."""
+    return [
+        SitePlan(
+            site=given.site,
+            title=f"Approach {approach.id}",
+            fixed=(),
+            path=approach.path,
+            points=[("drop-off", approach.path[0]), ("entrance", approach.path[-1])],
+        )
+        for approach in given.approaches
+    ]
+
+
+def _marked(given: Approaches, answers: Answers) -> Sheet:
+    return approach_picture(given.site, {each.id: each.path for each in given.approaches}, answers)
+
+
+_PROMPT = survey.page("step_free")
+
 STEP_FREE: Question[Site, Approaches] = Question(
     name="step_free",
     summary="Which approach to an entrance is step-free, and how steep it gets",
@@ -252,7 +276,8 @@ STEP_FREE: Question[Site, Approaches] = Question(
     given_type=Approaches,
     ask=_ask,
     solve=metric(_step_free),
-    prompt=lambda given: survey.page("step_free", given),
+    prompt=_PROMPT,
+    drawing=site_drawing(_PROMPT, _plans, marked=_marked),
     fields=_fields,
     faults=metric(_faults),
     thresholds=metric(_thresholds),

@@ -5,11 +5,13 @@ from random import Random
 import numpy as np
 import shapely
 
+from builtbench.drawing.sites import Area, SitePlan
 from builtbench.engines.terrain import Patch, balancing_level, cut_and_fill, level_at, patches_under
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.site.ground import survey
 from builtbench.families.site.ground.survey import Survey
 from builtbench.families.site.setting_out import Form, in_units_of, metric, misplaced, set_out
+from builtbench.families.site.site_sheets import site_drawing
 from builtbench.fields.measures import Number
 from builtbench.generate.sites.frames import to_step
 from builtbench.model.records import Length, Record, Ring, Size, remembered
@@ -103,6 +105,12 @@ def _faults(given: Pads) -> list[str]:
     return misplaced(pads.site, [outline for outline, _ in _outlines(pads)])
 
 
+def _plans(given: Pads) -> list[SitePlan]:
+    names = ("lower pad", "upper pad") if given.terrace else ("pad",)
+    areas = [Area(pad, name) for (pad, _), name in zip(_outlines(given), names, strict=True)]
+    return [SitePlan(site=given.site, fixed=(), areas=areas)]
+
+
 def _ask_cut_and_fill(subject: Site, difficulty: Difficulty, rng: Random) -> CutAndFill | None:
     if not (pads := _pads(subject, _PAD_FORMS[difficulty], difficulty != "easy", rng)):
         return None
@@ -138,6 +146,7 @@ def _volume(name: str, meaning: str) -> Number:
     return Number(name=name, meaning=meaning, unit="m³", relative=_VOLUME_TOLERANCE)
 
 
+_VOLUME_PROMPT = survey.page("cut_and_fill")
 _VOLUME_FIELDS = (_volume("cut_m3", "all the cut"), _volume("fill_m3", "all the fill"))
 
 CUT_AND_FILL: Question[Site, CutAndFill] = Question(
@@ -148,7 +157,8 @@ CUT_AND_FILL: Question[Site, CutAndFill] = Question(
     given_type=CutAndFill,
     ask=_ask_cut_and_fill,
     solve=metric(lambda given: _volumes(*cut_and_fill(_patches(given), given.level))),
-    prompt=lambda given: survey.page("cut_and_fill", given),
+    prompt=_VOLUME_PROMPT,
+    drawing=site_drawing(_VOLUME_PROMPT, _plans),
     fields=lambda given: _VOLUME_FIELDS,
     faults=_faults,
     wrong_methods=[
@@ -232,6 +242,8 @@ def _balance_fields(given: Balance) -> tuple[Number, Number]:
     )
 
 
+_BALANCE_PROMPT = survey.page("balance_level")
+
 BALANCE_LEVEL: Question[Site, Balance] = Question(
     name="balance_level",
     summary="The pad level at which no earth is brought in or carted away",
@@ -240,7 +252,8 @@ BALANCE_LEVEL: Question[Site, Balance] = Question(
     given_type=Balance,
     ask=_ask_balance,
     solve=metric(_balance),
-    prompt=lambda given: survey.page("balance_level", given),
+    prompt=_BALANCE_PROMPT,
+    drawing=site_drawing(_BALANCE_PROMPT, _plans),
     fields=_balance_fields,
     faults=_faults,
     wrong_methods=[

@@ -7,11 +7,15 @@ from random import Random
 import numpy as np
 import shapely
 
+from builtbench.drawing.sheet import Sheet
+from builtbench.drawing.sites import Area, SitePlan
 from builtbench.engines.terrain import depths_inside, level_at, level_in, slope_of, triangle_at
-from builtbench.families.question import Question, WrongMethod
+from builtbench.families.question import Answers, Question, WrongMethod
 from builtbench.families.site.ground import survey
+from builtbench.families.site.ground.pictures import slope_picture
 from builtbench.families.site.ground.survey import CLEAR_M, Survey
 from builtbench.families.site.setting_out import in_units_of, metric, misplaced, parcel_of, set_out
+from builtbench.families.site.site_sheets import site_drawing
 from builtbench.fields.measures import Azimuth, Number
 from builtbench.generate.sites.frames import Frame
 from builtbench.model.records import SNAP_M, XY, Id, Record, Ring, Size, remembered
@@ -111,6 +115,14 @@ def _next_triangle(given: SpotLevel) -> Key | None:
     return {"level_m": float(level_in(given.ground, second, _point(given)))}
 
 
+def _level_plans(given: SpotLevel) -> list[SitePlan]:
+    if given.peg is None:
+        return [SitePlan(site=given.site, fixed=(), points=[("X", _point(given))])]
+    start = {edge.id: edge.start for edge in given.site.parcel}[given.peg.edge]
+    return [SitePlan(site=given.site, points=[("X", start)])]
+
+
+_LEVEL_PROMPT = survey.page("spot_level")
 _LEVEL = Number(
     name="level_m", meaning="the level of the ground there", unit="m", absolute=_LEVEL_TOLERANCE_M
 )
@@ -123,7 +135,8 @@ SPOT_LEVEL: Question[Site, SpotLevel] = Question(
     given_type=SpotLevel,
     ask=_ask_level,
     solve=metric(_level),
-    prompt=lambda given: survey.page("spot_level", given),
+    prompt=_LEVEL_PROMPT,
+    drawing=site_drawing(_LEVEL_PROMPT, _level_plans),
     fields=lambda given: (_LEVEL,),
     faults=metric(_off_the_parcel),
     wrong_methods=[
@@ -226,6 +239,21 @@ def _slope_faults(given: Slope) -> Iterator[str]:
         yield "the point is outside the parcel"
 
 
+def _slope_plan(given: Slope) -> SitePlan:
+    return SitePlan(
+        site=given.site,
+        fixed=() if given.at or given.within else ("parcel",),
+        areas=[Area(given.within, "building")] if given.within else [],
+        points=[("X", given.at)] if given.at else [],
+    )
+
+
+def _slope_marked(given: Slope, answers: Answers) -> Sheet:
+    triangle = given.ground.corners[_triangle(given), :, :2].tolist()
+    return slope_picture(_slope_plan(given), triangle, answers)
+
+
+_SLOPE_PROMPT = survey.page("ground_slope", "location")
 _SLOPE_FIELDS = (
     Number(
         name="gradient_pct",
@@ -244,7 +272,8 @@ GROUND_SLOPE: Question[Site, Slope] = Question(
     given_type=Slope,
     ask=_ask_slope,
     solve=metric(_slope),
-    prompt=lambda given: survey.page("ground_slope", given, "location"),
+    prompt=_SLOPE_PROMPT,
+    drawing=site_drawing(_SLOPE_PROMPT, lambda given: [_slope_plan(given)], marked=_slope_marked),
     fields=lambda given: _SLOPE_FIELDS,
     faults=metric(_slope_faults),
     wrong_methods=[

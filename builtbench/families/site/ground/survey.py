@@ -1,5 +1,6 @@
 """What the grading questions share: a site with its surveyed ground, and how it is shown."""
 
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -56,7 +57,10 @@ def inland(site: Site) -> shapely.Polygon:
     return land
 
 
-def page(name: str, given: Survey, *parts: Part) -> str:
-    return template(Path(__file__).with_name(f"{name}.md.jinja")).render(
-        given=given, site=site_text(given.site, "terrain", *parts)
-    )
+def page(name: str, *parts: Part) -> Callable[..., str]:
+    def prompt(given: Survey, drawn: bool = False) -> str:
+        return template(Path(__file__).with_name(f"{name}.md.jinja")).render(
+            given=given, site=site_text(given.site, "terrain", *parts, drawn=drawn), drawn=drawn
+        )
+
+    return prompt

@@ -9,12 +9,15 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.drawing.sheet import Sheet
+from builtbench.drawing.sites import Fixed, SitePlan
 from builtbench.engines.land import merged, without
 from builtbench.engines.shadows import Prism, shade_on, shaded_by, shadow, shadow_offset
-from builtbench.families.question import Question, Threshold, WrongMethod
+from builtbench.families.question import Answers, Question, Threshold, WrongMethod
 from builtbench.families.site.setting_out import Form, in_units_of, metric, parcel_of
+from builtbench.families.site.site_sheets import site_drawing
 from builtbench.families.site.site_text import trimmed
-from builtbench.families.site.sunlight import scene
+from builtbench.families.site.sunlight import scene, sheets
 from builtbench.families.site.sunlight.scene import Block, Scene, Sun, prisms
 from builtbench.fields import AnyField
 from builtbench.fields.measures import Number, Point
@@ -106,7 +109,7 @@ def _ask_fall(subject: Site, difficulty: Difficulty, rng: Random) -> Fall | None
     return None
 
 
-def _cast(given: Fall, altitude_deg: float, azimuth_deg: float) -> list[BaseGeometry]:
+def _cast(given: Scene, altitude_deg: float, azimuth_deg: float) -> list[BaseGeometry]:
     return [
         shadow(Prism(each.footprint, each.height), altitude_deg, azimuth_deg, given.site.north_deg)
         for each in given.blocks
@@ -180,6 +183,15 @@ def _sheet_azimuth_deg(given: Fall | GardenShade) -> float:
     return given.sun.azimuth_deg - given.site.north_deg
 
 
+def _fall_marked(given: Fall, answers: Answers) -> Sheet:
+    built = merged([shapely.Polygon(block.footprint) for block in given.blocks])
+    return sheets.fall_picture(
+        given, given.corner, without(merged(_shadows(given)), built), answers
+    )
+
+
+_FALL_PROMPT = scene.page("shadow_fall")
+
 SHADOW_FALL: Question[Site, Fall] = Question(
     name="shadow_fall",
     summary="Where a roof corner's shadow falls, and how much ground the blocks shade",
@@ -188,7 +200,12 @@ SHADOW_FALL: Question[Site, Fall] = Question(
     given_type=Fall,
     ask=_ask_fall,
     solve=metric(_fall),
-    prompt=lambda given: scene.page("shadow_fall", given),
+    prompt=_FALL_PROMPT,
+    drawing=site_drawing(
+        _FALL_PROMPT,
+        lambda given: [sheets.level_plan(given, given.corner, parcel=given.beyond_parcel)],
+        marked=_fall_marked,
+    ),
     fields=_fall_fields,
     faults=scene.faults,
     wrong_methods=[
@@ -283,15 +300,21 @@ def _promising(
     return [bool(each) for each in promising]
 
 
-def _losses_m2(given: GardenShade, azimuth_deg: float, *, existing: bool) -> dict[str, float]:
+def _losses(given: GardenShade, azimuth_deg: float, *, existing: bool) -> dict[str, BaseGeometry]:
     sun, losses = (given.sun.altitude_deg, azimuth_deg, given.site.north_deg), {}
     for garden in given.site.gardens:
         plane = garden.outline, garden.level
         lost = shade_on(*plane, prisms(given.blocks), *sun)
         if existing and lost.area:
             lost = without(lost, shade_on(*plane, prisms(given.site.neighbours), *sun))
-        losses[garden.id] = lost.area
+        losses[garden.id] = lost
     return losses
+
+
+def _losses_m2(given: GardenShade, azimuth_deg: float, *, existing: bool) -> dict[str, float]:
+    return {
+        name: lost.area for name, lost in _losses(given, azimuth_deg, existing=existing).items()
+    }
 
 
 @remembered
@@ -327,6 +350,18 @@ def _noticed(given: GardenShade) -> list[Threshold]:
     ]
 
 
+def _garden_plans(given: GardenShade) -> list[SitePlan]:
+    fixed: list[Fixed] = ["gardens", "neighbours"] if given.existing else ["gardens"]
+    return [sheets.scene_plan(given, *fixed)]
+
+
+def _gardens_marked(given: GardenShade, answers: Answers) -> Sheet:
+    lost = _losses(given, given.sun.azimuth_deg, existing=given.existing)
+    shadows = _cast(given, given.sun.altitude_deg, given.sun.azimuth_deg)
+    return sheets.gardens_picture(given, merged(shadows), list(lost.values()), answers)
+
+
+_GARDEN_PROMPT = scene.page("garden_shade", "neighbours", "gardens")
 _GARDEN_FIELDS = (
     Number(
         name="area_m2",
@@ -350,7 +385,8 @@ GARDEN_SHADE: Question[Site, GardenShade] = Question(
     given_type=GardenShade,
     ask=_ask_garden_shade,
     solve=metric(_garden_shade),
-    prompt=lambda given: scene.page("garden_shade", given, "neighbours", "gardens"),
+    prompt=_GARDEN_PROMPT,
+    drawing=site_drawing(_GARDEN_PROMPT, _garden_plans, marked=_gardens_marked),
     fields=lambda given: _GARDEN_FIELDS,
     faults=scene.faults,
     thresholds=metric(_noticed),

@@ -8,7 +8,8 @@ import numpy as np
 from builtbench.engines.shadows import Prism, wall_distances
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.site.setting_out import in_units_of, metric
-from builtbench.families.site.sunlight import scene
+from builtbench.families.site.site_sheets import site_drawing
+from builtbench.families.site.sunlight import scene, sheets
 from builtbench.families.site.sunlight.day import (
     GRAZE_DEG,
     Day,
@@ -83,6 +84,8 @@ _HEIGHT = Number(
     relative=_HEIGHT_TOLERANCE,
 )
 
+_PROMPT = scene.page("tallest_block", "neighbours", "gardens", "windows")
+
 TALLEST_BLOCK: Question[Site, Limit] = Question(
     name="tallest_block",
     summary="How tall a block may be if a neighbour is to keep so many hours of sun",
@@ -91,7 +94,8 @@ TALLEST_BLOCK: Question[Site, Limit] = Question(
     given_type=Limit,
     ask=_ask_tallest,
     solve=metric(_tallest),
-    prompt=lambda given: scene.page("tallest_block", given, "neighbours", "gardens", "windows"),
+    prompt=_PROMPT,
+    drawing=site_drawing(_PROMPT, sheets.day_plans, diagrams=sheets.day_diagrams),
     fields=lambda given: (_HEIGHT,),
     faults=day_faults,
     wrong_methods=[

@@ -7,7 +7,8 @@ import shapely
 
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.site.setting_out import in_units_of, metric
-from builtbench.families.site.sunlight import scene
+from builtbench.families.site.site_sheets import site_drawing
+from builtbench.families.site.sunlight import scene, sheets
 from builtbench.families.site.sunlight.day import (
     Day,
     Rows,
@@ -113,6 +114,8 @@ def _loss_fields(given: Day) -> tuple[AnyField, ...]:
     )
 
 
+_PROMPT = scene.page("sun_lost", "neighbours", "gardens", "windows")
+
 SUN_LOST: Question[Site, Day] = Question(
     name="sun_lost",
     summary="The hours of sun that a neighbour's window or garden loses, and to which block",
@@ -121,7 +124,10 @@ SUN_LOST: Question[Site, Day] = Question(
     given_type=Day,
     ask=_ask_sun_lost,
     solve=metric(lambda given: _loss(given, *truly_hidden(given))),
-    prompt=lambda given: scene.page("sun_lost", given, "neighbours", "gardens", "windows"),
+    prompt=_PROMPT,
+    drawing=site_drawing(
+        _PROMPT, sheets.day_plans, diagrams=sheets.day_diagrams, marked=sheets.loss_marked
+    ),
     fields=_loss_fields,
     faults=day_faults,
     wrong_methods=[

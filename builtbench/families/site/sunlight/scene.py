@@ -3,12 +3,12 @@
 The sun's positions are rounded into the `given` and printed, so no answer needs an ephemeris.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import shapely
@@ -153,10 +153,13 @@ def angles_of(suns: Sequence[Sun]) -> tuple[list[float], list[float]]:
     return [sun.altitude_deg for sun in suns], [sun.azimuth_deg for sun in suns]
 
 
-def page(name: str, given: Scene, *parts: Part, **values: Any) -> str:
-    return template(Path(__file__).with_name(f"{name}.md.jinja")).render(
-        given=given, site=site_text(given.site, "location", *parts), **values
-    )
+def page(name: str, *parts: Part) -> Callable[..., str]:
+    def prompt(given: Scene, drawn: bool = False) -> str:
+        return template(Path(__file__).with_name(f"{name}.md.jinja")).render(
+            given=given, site=site_text(given.site, "location", *parts, drawn=drawn), drawn=drawn
+        )
+
+    return prompt
 
 
 def faults(given: Scene) -> Iterator[str]:
