@@ -174,15 +174,22 @@ class Canvas:
         spots = parallel(lines, a, b, sides, clear_px)
         self.request(Request(spots, () if optional else lines, (a + b) / 2))
 
-    def tag(self, area: BaseGeometry, *forms: str | Sequence[Line], optional: bool = False) -> None:
-        """Inside an area: the first form that fits, or else the last at the end of a leader."""
+    def tag(
+        self,
+        area: BaseGeometry,
+        *forms: str | Sequence[Line],
+        optional: bool = False,
+        turns_deg: Sequence[float] = (-90,),
+    ) -> None:
+        """Inside an area: the first form that fits, or else the last, turned or on a leader."""
         if self.window is not None:
             area = area.intersection(self.window)
         if area.is_empty or area.area * self.px_per_unit**2 < 1:
             return
         every = [_lines(form, pens.NAME) for form in forms]
         inside = area.point_on_surface()
-        spots = self._inside(area, every, 0), self._inside(area, every[-1:], -90)
+        spots = [self._inside(area, every, 0)]
+        spots += [self._inside(area, every[-1:], turn_deg) for turn_deg in turns_deg]
         self.request(
             Request(
                 (spot for some in spots for spot in some),
@@ -235,8 +242,7 @@ class Canvas:
         grid = grid[np.argsort(away.round(6), kind="stable")]
         for lines in forms:
             half = (size_px(lines) / 2 + 1 + 1j) / self.px_per_unit
-            half = complex(half.imag, half.real) if angle_deg else half
-            corners = grid[:, None] + np.array(
+            corners = grid[:, None] + rect(1, -angle_deg * pi / 180) * np.array(
                 [half, half.conjugate(), -half, -half.conjugate(), 0]
             )
             fitting = grid[shapely.contains_xy(area, corners.real, corners.imag).all(axis=1)]

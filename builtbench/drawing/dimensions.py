@@ -157,7 +157,7 @@ def axes(canvas: Canvas) -> None:
         canvas.overlay((at - 4, at + 7), pens.THIN)
         canvas.write(f"{y + 0.0:.10g}", at - 14, pens.TEXT, -90)
     for at in (canvas.px((x, y)) for x in xs for y in ys):
-        canvas.overlay((at - 4, at + 4, at, at - 4j, at + 4j), pens.FAINT)
+        canvas.overlay((at - 4, at + 4, at, at - 4j, at + 4j), pens.GRID_CROSS)
     canvas.write("x", complex(right - 6, bottom + 14), pens.NAME)
     canvas.write("y", complex(22, 28), pens.NAME)
 

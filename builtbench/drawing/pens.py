@@ -16,6 +16,8 @@ THIN = Pen(_INK, 1)
 SWING = Pen(_GREY, 1)
 FAINT = Pen(_PALE, 1)
 GRID = Pen("#e2e6ec", 1)
+GRID_CROSS = Pen("#b0b0b0", 1)
+"""Labels keep off it, or it might be read as a sign or hide a decimal point."""
 DASHED = Pen(_GREY, 1.2, dashes="6 4")
 BOUNDARY = Pen(_INK, 2.6, dashes="22 4 4 4")
 CENTRE_LINE = Pen(_GREY, 1, dashes="14 4 2 4")

@@ -1,7 +1,8 @@
 """Site plans: a parcel, whatever else its site holds, and what a question adds."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import dist
 from typing import Literal
 
@@ -10,7 +11,7 @@ from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from builtbench.drawing import dimensions, pens
-from builtbench.drawing.canvas import Bounds, Canvas, parallel
+from builtbench.drawing.canvas import Bounds, Canvas, parallel, upright_deg
 from builtbench.drawing.dimensions import AXES_PX, RUNNING_PX, figure, signed, units_note
 from builtbench.drawing.placing import Line, Request
 from builtbench.drawing.sheet import Pen, Sheet
@@ -35,6 +36,7 @@ _WIDEST_M = 260
 _VERGE = 0.07
 """Of the plan's longer side: how much ground is shown round it, if it has streets."""
 _CLEAR_PX = 44
+_STREET_NAME_PX = 260
 _RUNNING = (
     "Dotted lines lead from each ringed point to its running dimensions: "
     "x above or below, and y at the side."
@@ -197,11 +199,13 @@ def _draw_land(canvas: Canvas, plan: SitePlan, bounds: Bounds) -> None:
         canvas.hatch(shapely.make_valid(Polygon(easement.outline)), falling=place % 2 == 1)
         canvas.polygon(easement.outline, pens.EASEMENT)
     for area in plan.areas:
-        canvas.polygon(area.outline, area.pen)
+        canvas.polygon(area.outline, replace(area.pen, stroke=None))
 
 
 def _draw_lines(canvas: Canvas, plan: SitePlan) -> None:
     site = plan.site
+    for area in plan.areas:
+        canvas.polygon(area.outline, replace(area.pen, fill=None))
     if site.terrain:
         spots = {spot.id: spot.at for spot in site.terrain.spots}
         for triangle in site.terrain.triangles:
@@ -226,7 +230,8 @@ def _measure_streets(canvas: Canvas, site: Site) -> None:
         for street in site.streets:
             if strays[edge.id][street.id] < street.width / 4:
                 line = shapely.shortest_line(at, LineString(street.centre_line))
-                dimensions.dimension(canvas, line.coords[0], line.coords[1])
+                text = f"{figure(line.length, site.units)} {site.units}"
+                dimensions.dimension(canvas, line.coords[0], line.coords[1], text=text)
 
 
 def _along_wall(site: Site, window: Window) -> complex:
@@ -263,18 +268,20 @@ def _name(canvas: Canvas, plan: SitePlan, bounds: Bounds) -> None:
         purpose = [] if easement.purpose == "other" else [easement.purpose]
         _tag(canvas, own if own.area > strip.area / 10 else strip, easement.id, purpose)
     _name_edges(canvas, plan)
-    for street in site.streets if plan.streets != "none" else ():
-        inside = shapely.box(*bounds)
-        text = f"Street {street.id}, {figure(street.width, units)} {units} wide"
-        seen = shapely.get_parts(LineString(street.centre_line) & inside)
-        runs = [run for part in seen for run in zip(part.coords[:-1], part.coords[1:], strict=True)]
-        if runs:
-            start, end = max(runs, key=lambda run: dist(*run))
-            canvas.along(text, start, end, pens.NOTE, optional=plan.streets == "context")
-        elif not (
-            road := LineString(street.centre_line).buffer(street.width / 2) & inside
-        ).is_empty:
-            canvas.tag(road, [(f"Street {street.id}", pens.NOTE)], optional=True)
+    if plan.streets != "none":
+        _name_streets(canvas, site, shapely.box(*bounds))
+
+
+def _name_streets(canvas: Canvas, site: Site, view: Polygon) -> None:
+    for street in site.streets:
+        line, name = LineString(street.centre_line), f"Street {street.id}"
+        runs = [run for part in shapely.get_parts(line & view) for run in pairwise(part.coords)]
+        start, end = max(runs, key=lambda run: dist(*run), default=((0, 0), (0, 0)))
+        if dist(start, end) * canvas.px_per_unit > _STREET_NAME_PX:
+            text = f"{name}, {figure(street.width, site.units)} {site.units} wide"
+            canvas.along(text, start, end, pens.NOTE)
+        else:
+            canvas.tag(line.buffer(street.width / 2) & view, [(name, pens.NOTE)], optional=True)
 
 
 def base_and_height(base: float, height: float, units: str) -> list[str]:
@@ -282,7 +289,11 @@ def base_and_height(base: float, height: float, units: str) -> list[str]:
 
 
 def _tag(canvas: Canvas, area: BaseGeometry, name: str, details: Sequence[str]) -> None:
-    canvas.tag(area, [(name, pens.NAME), *((detail, pens.TEXT) for detail in details)])
+    """In a narrow wing, it runs along the longest wall or across it."""
+    corners = map(canvas.px, shapely.get_coordinates(area).tolist())
+    wall = max((b - a for a, b in pairwise(corners)), key=abs, default=1)
+    lines = [(name, pens.NAME), *((detail, pens.TEXT) for detail in details)]
+    canvas.tag(area, lines, turns_deg=(upright_deg(wall), upright_deg(wall * 1j)))
 
 
 def _name_edges(canvas: Canvas, plan: SitePlan) -> None:

@@ -72,8 +72,8 @@ def write_numbers(canvas: Canvas, stations: Sequence[Station]) -> None:
             lines, anchor = [(name, pens.STATION_NAME)], canvas.px(at)
             spots = [
                 beside(lines, anchor, inwards.conjugate() * rect(1, turn), clear_px)
-                for clear_px in (3, 6)
-                for turn in (0, 0.3, -0.3)
+                for clear_px in (3, 6, 10, 14)
+                for turn in (0, 0.25, -0.25)
             ]
             canvas.request(Request(spots, lines, anchor))
 

@@ -1,6 +1,7 @@
 """The sheets of `massing_design`, and the picture of a design with its violations."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 import shapely
@@ -29,6 +30,8 @@ from builtbench.families.site.massing_brief import (
 from builtbench.families.site.sunlight.sheets import sun_paths
 
 _MOST_LISTED = 3
+_MOST_INK = 18
+"""The length of all outlines, in widths of the site."""
 _BEYOND_M = 15
 """How far outside the site a design is followed."""
 
@@ -82,10 +85,13 @@ def design_marked(brief: Brief, answers: Answers) -> Sheet | None:
     x0, y0, x1, y1 = SitePlan(site=brief.site).bounds()
     reach = x0 - _BEYOND_M, y0 - _BEYOND_M, x1 + _BEYOND_M, y1 + _BEYOND_M
     outlines = [shapely.clip_by_rect(outline, *reach) for _, _, outline in blocks]
+    if left_out := _too_intricate(outlines, max(x1 - x0, y1 - y0)):
+        blocks, outlines = blocks[:-left_out], outlines[:-left_out]
     notes = ["Green: a design that passes. Red, dashed: as answered. Solid red: violations."]
     notes += [f"Missed: {name}." for name in answers.missed[:_MOST_LISTED]]
     if len(answers.missed) > _MOST_LISTED:
         notes[-1] += f" And {len(answers.missed) - _MOST_LISTED} more."
+    notes += [f"Too intricate to draw: the last {left_out} of its blocks."] if left_out else []
     plan = SitePlan(site=brief.site, title="The design", notes=notes)
     canvas = small_site(plan, shapely.get_coordinates(outlines).tolist())
     for mass in brief.witness:
@@ -110,6 +116,12 @@ def design_marked(brief: Brief, answers: Answers) -> Sheet | None:
         line = f"block {number}", pens.TEXT
         canvas.tag(roof, [line, (f"storeys: {block.storeys}", pens.TEXT)], [line], optional=True)
     return canvas.finish()
+
+
+def _too_intricate(outlines: list[BaseGeometry], span_m: float) -> int:
+    """How many must go from the end, for the picture to stay small. The first never does."""
+    inked = accumulate(outline.length for outline in outlines)
+    return sum(length_m > _MOST_INK * span_m for length_m in list(inked)[1:])
 
 
 def _pointed(text: str, at_px: complex) -> Request:
