@@ -175,7 +175,7 @@ def _legend(plan: SitePlan) -> Iterator[str]:
     keys = {
         "Heavy chain line: the parcel's boundary.": True,
         "Hatched: easements.": site.easements,
-        "Grey, with a thin outline: neighbouring buildings.": site.neighbours,
+        "Darker grey, with a thin outline: neighbouring buildings.": site.neighbours,
         "Thin solid lines: the sides of the ground's triangles.": site.terrain,
     }
     yield " ".join(key for key, shown in keys.items() if shown)

@@ -1,7 +1,6 @@
 """The sheets of `massing_design`, and the picture of a design with its violations."""
 
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import shapely
@@ -9,6 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from builtbench.drawing import pens
 from builtbench.drawing.placing import Request
+from builtbench.drawing.render import to_png
 from builtbench.drawing.sheet import Sheet
 from builtbench.drawing.sites import Fixed, SitePlan, small_site
 from builtbench.drawing.sites_sections import rule_sections
@@ -29,9 +29,11 @@ from builtbench.families.site.massing_brief import (
 )
 from builtbench.families.site.sunlight.sheets import sun_paths
 
+_Read = tuple[int, Placed, BaseGeometry]
+"""A block with its number, and its outline as it was given, however flawed."""
+
 _MOST_LISTED = 3
-_MOST_INK = 18
-"""The length of all outlines, in widths of the site."""
+_MOST_BYTES = 30_000
 _BEYOND_M = 15
 """How far outside the site a design is followed."""
 
@@ -68,8 +70,7 @@ def violations(brief: Brief, block: Placed) -> Iterator[tuple[str, BaseGeometry]
             yield f"shadow on {garden.id}", shared(shade, core)
 
 
-def _readable(design: Any) -> Iterator[tuple[int, Placed, BaseGeometry]]:
-    """Each block's number, and its outline as it was given, however flawed."""
+def _readable(design: Any) -> Iterator[_Read]:
     for number, given in enumerate(design[:MAX_BLOCKS] if isinstance(design, list) else (), 1):
         try:
             block, _ = read_block(given)
@@ -80,17 +81,25 @@ def _readable(design: Any) -> Iterator[tuple[int, Placed, BaseGeometry]]:
 
 
 def design_marked(brief: Brief, answers: Answers) -> Sheet | None:
-    if not (blocks := list(_readable(answers.model.get("blocks")))):
-        return None
+    """A design too intricate for a small picture loses blocks from its end."""
+    blocks = list(_readable(answers.model.get("blocks")))
+    count = len(blocks)
+    while count:
+        sheet = _picture(brief, blocks[:count], answers.missed, len(blocks) - count)
+        if len(to_png(sheet)) < _MOST_BYTES:
+            return sheet
+        count //= 2
+    return None
+
+
+def _picture(brief: Brief, blocks: list[_Read], missed: Sequence[str], left_out: int) -> Sheet:
     x0, y0, x1, y1 = SitePlan(site=brief.site).bounds()
     reach = x0 - _BEYOND_M, y0 - _BEYOND_M, x1 + _BEYOND_M, y1 + _BEYOND_M
     outlines = [shapely.clip_by_rect(outline, *reach) for _, _, outline in blocks]
-    if left_out := _too_intricate(outlines, max(x1 - x0, y1 - y0)):
-        blocks, outlines = blocks[:-left_out], outlines[:-left_out]
-    notes = ["Green: a design that passes. Red, dashed: as answered. Solid red: violations."]
-    notes += [f"Missed: {name}." for name in answers.missed[:_MOST_LISTED]]
-    if len(answers.missed) > _MOST_LISTED:
-        notes[-1] += f" And {len(answers.missed) - _MOST_LISTED} more."
+    notes = ["Green: a design that passes. Red, dashed: as answered. Filled red: violations."]
+    notes += [f"Missed: {name}." for name in missed[:_MOST_LISTED]]
+    if len(missed) > _MOST_LISTED:
+        notes[-1] += f" And {len(missed) - _MOST_LISTED} more."
     notes += [f"Too intricate to draw: the last {left_out} of its blocks."] if left_out else []
     plan = SitePlan(site=brief.site, title="The design", notes=notes)
     canvas = small_site(plan, shapely.get_coordinates(outlines).tolist())
@@ -116,12 +125,6 @@ def design_marked(brief: Brief, answers: Answers) -> Sheet | None:
         line = f"block {number}", pens.TEXT
         canvas.tag(roof, [line, (f"storeys: {block.storeys}", pens.TEXT)], [line], optional=True)
     return canvas.finish()
-
-
-def _too_intricate(outlines: list[BaseGeometry], span_m: float) -> int:
-    """How many must go from the end, for the picture to stay small. The first never does."""
-    inked = accumulate(outline.length for outline in outlines)
-    return sum(length_m > _MOST_INK * span_m for length_m in list(inked)[1:])
 
 
 def _pointed(text: str, at_px: complex) -> Request:
