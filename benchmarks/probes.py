@@ -105,11 +105,32 @@ def export_full(processes: str) -> str:
     from builtbench_inspect.cli.main import main
 
     with TemporaryDirectory() as folder:
-        command = ["export", "--suite", "full", "--keys", "--out", f"{folder}/items.jsonl"]
+        command = [
+            "export",
+            "--suite",
+            "full",
+            "--tier",
+            "text",
+            "--keys",
+            "--out",
+            f"{folder}/items.jsonl",
+        ]
         main(command, standalone_mode=False)
         seconds = perf_counter() - start
     peaks = (resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return f"{seconds} {sum(usage.ru_maxrss for usage in peaks) / 1024}"
+
+
+def draw(track: str) -> float:
+    """Sheets a second, from an item's `given` to PNG."""
+    from builtbench.pictures import pictures_of
+    from builtbench.selection import select
+
+    items = list(select(track=track, n=130, tier="drawing").items())
+    for item in items[:10]:
+        pictures_of(item)
+    start = perf_counter()
+    return sum(len(pictures_of(item)) for item in items[10:]) / (perf_counter() - start)
 
 
 def plain_loop() -> float:
@@ -200,6 +221,7 @@ PROBES = (
     route,
     read_replies,
     call_tool,
+    draw,
 )
 
 if __name__ == "__main__":

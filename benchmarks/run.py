@@ -78,10 +78,16 @@ def tracks() -> None:
         show(f"Items a second: {probe.split()[1]} track", f"{rate:,.0f}")
 
 
+def drawings() -> None:
+    probes = (f"draw {track}" for track in ("site", "building", "climate", "regulation"))
+    for probe, rate in measure(*probes).items():
+        show(f"Sheets a second, as PNG: {probe.split()[1]} track", f"{rate:.1f}", "10", rate >= 10)
+
+
 def suite() -> None:
     [(seconds, megabytes), (alone, _)] = measure_all("export_full two", "export_full one").values()
     figure = f"{seconds:.1f} s, x{seconds / alone:.2f} of one"
-    show("Export of full, with keys, on two cores", figure, "30 s", seconds <= 30)
+    show("Export of full as text, with keys, on two cores", figure, "30 s", seconds <= 30)
     figure = f"{megabytes:.0f} MB"
     show("Export of full: both processes' memory", figure, "500 MB", megabytes < 500)
 
@@ -116,6 +122,7 @@ PARTS = (
     machine,
     generation,
     tracks,
+    drawings,
     suite,
     scaling,
     routing,

@@ -1,10 +1,14 @@
 """An item's drawings. They are made from its `given` when wanted, and are not stored with it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from builtbench.drawing.render import to_png
+from shapely.errors import ShapelyError
+
+from builtbench.drawing.render import data_uri, to_png
 from builtbench.drawing.scan import scanned
 from builtbench.drawing.sheet import Sheet
+from builtbench.errors import BadInputError
 from builtbench.families.catalogue import find_question
 from builtbench.families.question import Answers
 from builtbench.generate.seeds import digest
@@ -36,10 +40,23 @@ def pictures_of(item: Item) -> list[bytes]:
 def marked(item: Item, values: Key) -> Sheet | None:
     """The right answer and this one, drawn together, if the answer is of a kind that can be."""
     judge = judge_of(find_question(item.family, item.question), item)
-    return marked_grade(item, grade_values(item, values, judge))
+    return _marked(item, grade_values(item, values, judge))
 
 
-def marked_grade(item: Item, grade: Grade) -> Sheet | None:
+def explaining_picture(item: Item, grade: Grade) -> str | None:
+    """As a data URI. A score is never lost for want of its picture.
+
+    The item may be from a family that is not installed, or have ids that the typeface lacks.
+    """
+    with suppress(
+        BadInputError, ArithmeticError, LookupError, RuntimeError, ShapelyError, ValueError
+    ):
+        if sheet := _marked(item, grade):
+            return data_uri(to_png(sheet))
+    return None
+
+
+def _marked(item: Item, grade: Grade) -> Sheet | None:
     question = find_question(item.family, item.question)
     read = {graded.field.name: graded.value for graded in grade.fields if graded.was_read}
     if not read or question.drawing is None or question.drawing.marked is None:

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import count, islice
 from typing import Any, TypeVar
 
+from builtbench.drawing.font import check_letters
 from builtbench.drawing.sheet import DRAWING_VERSION
 from builtbench.errors import BadInputError, one_of, whole_number
 from builtbench.families.catalogue import family_names, find_family
@@ -17,6 +18,7 @@ from builtbench.families.question import Family, Option
 from builtbench.generate.seeds import digest
 from builtbench.grading.grade import GRADING_VERSION
 from builtbench.model.item import Item
+from builtbench.model.restating import ids_in
 from builtbench.model.terms import (
     DIFFICULTIES,
     DRAWN_TIERS,
@@ -184,6 +186,8 @@ def select(
             _log.warning(f"{left_out.name} is not asked: it is about no plan or site")
         families = fitting(source, families)
     own = () if source is None else read_sources(source, families)
+    for one in own if chosen_tier in DRAWN_TIERS else ():
+        check_letters(ids_in(one.subject))
     supplied = _supplied(families, {"pack": pack, "weather": weather})
 
     series = {

@@ -7,7 +7,7 @@ from math import prod
 
 import pytest
 
-from builtbench import suites
+from builtbench import mix, suites
 from builtbench.errors import BadInputError
 from builtbench.families.catalogue import built_in_names, find_family
 from builtbench.model.terms import DIFFICULTIES, LEVELS, TRACKS
@@ -51,7 +51,18 @@ def test_pilot_has_every_cell_and_every_question():
 
 @pytest.mark.long
 def test_full_has_a_thousand_different_items_in_each_track():
-    made = [(item.track, item.level, item.fingerprint) for item in suite(name="full").items()]
+    whole = [
+        item.model_copy(update={"given": {}, "prompt": ""}) for item in suite(name="full").items()
+    ]
+    text = [item for item in whole if item.tier == "text"]
+    drawn = {item.origin for item in whole if item.tier == "drawing"}
+    subsets = Counter(item.subset for item in whole)
+    assert subsets["core"] >= 0.6 * len(whole)
+    assert len(drawn) >= 0.3 * len(text)
+    assert len(subsets) == 7
+    assert min(subsets.values()) >= 100
+    assert len({item.id for item in whole}) == len(whole)
+    made = [(item.track, item.level, item.fingerprint) for item in whole if item.subset == "core"]
     assert Counter(track for track, _, _ in made) == dict.fromkeys(TRACKS, 1000)
     assert {(track, level) for track, level, _ in made} == CELLS
     assert len(set(made)) == 4000
@@ -63,9 +74,31 @@ def test_full_is_the_same_from_one_process_or_two(monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     shared = items("full", n=32, variants="rename")
     assert [item.model_dump_json() for item in shared] == [i.model_dump_json() for i in alone]
-    originals = [item for item in alone if item.variant == "original"]
+    originals = [item for item in alone if (item.variant, item.subset) == ("original", "core")]
     cells = Counter((item.track, item.difficulty) for item in originals)
     assert cells == dict.fromkeys(product(TRACKS, DIFFICULTIES), 2)
+
+
+def test_the_mix_adds_twins_variants_and_repeats_to_the_text_items(evaluate, monkeypatch):
+    monkeypatch.setattr("builtbench.mix._SHARES", dict.fromkeys(mix._SHARES, 1))
+    options = {"n": 1, "family": "area_takeoff", "difficulty": "easy"}
+    log = evaluate("builtbench/oracle", options, task="builtbench/full")
+    found = Counter((one.metadata["subset"], one.metadata["tier"]) for one in log.samples)
+    assert found == {
+        **{(subset, "text"): 1 for subset in ("core", "variant", "distractor")},
+        **{(tier, tier): 1 for tier in ("drawing", "scan", "tools")},
+        ("repeat", "text"): 3,
+    }
+    assert len({one.metadata["origin"] for one in log.samples}) == 1
+    for one in log.samples:
+        assert one.scores["verify"].value == 1
+        offered = next(event.tools for event in one.events if event.event == "model")
+        assert bool(offered) == (one.metadata["tier"] == "tools")
+        assert isinstance(one.messages[0].content, list) == (
+            one.metadata["tier"] in ("drawing", "scan")
+        )
+    assert {item.subset for item in items("full", tier="text", **options)} == {"core"}
+    assert {item.tier for item in items("full", tier="text,tools", **options)} == {"text", "tools"}
 
 
 def test_an_error_in_the_second_process_reaches_the_user():

@@ -1,5 +1,6 @@
 """The typeface, Source Sans Pro. It is installed with the package, and no other is ever used."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -18,13 +19,16 @@ def font_file(*, bold: bool) -> str:
 
 @lru_cache(maxsize=8192)
 def width_px(text: str, style: Style) -> float:
-    advances = _advances_em(style.bold)
-    try:
-        return style.size_px * sum(advances[ord(char)] for char in text)
-    except KeyError:
-        raise BadInputError(
-            f"{text!r} cannot be drawn: the typeface has only Latin, Greek and Cyrillic letters"
-        ) from None
+    check_letters([text])
+    return style.size_px * sum(_advances_em(style.bold)[ord(char)] for char in text)
+
+
+def check_letters(texts: Iterable[str]) -> None:
+    for text in texts:
+        if any(ord(char) not in _advances_em(bold=False) for char in text):
+            raise BadInputError(
+                f"{text!r} cannot be drawn: the typeface has only Latin, Greek and Cyrillic letters"
+            )
 
 
 def wrapped(text: str, style: Style, room_px: float) -> list[str]:

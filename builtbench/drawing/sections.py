@@ -78,7 +78,7 @@ class Section:
             open_to_roof = open_to_roof.difference(
                 self._within(self._footprint(above), soffit, self._far)
             )
-        block = own.intersection(shapely.union_all([*tops, open_to_roof]))
+        block = own.intersection(shapely.union_all([*tops, open_to_roof])).buffer(0)
         walls, slabs = block, []
         for space in index.on_storey[storey.id]:
             polygon, floor = index.polygon(space.id), index.floor_level(space.id)

@@ -19,9 +19,8 @@ if TYPE_CHECKING:
 @scorer(metrics=[balanced_score(), unanswered()])
 @in_builtbench
 def verify(pictures: bool = True) -> Scorer:
-    from builtbench.drawing.render import data_uri, to_png
     from builtbench.grading.explanation import answer_line, explain
-    from builtbench.pictures import marked_grade
+    from builtbench.pictures import explaining_picture
     from builtbench.verify import verify as grade_reply
     from builtbench_inspect.samples import to_item
 
@@ -31,11 +30,11 @@ def verify(pictures: bool = True) -> Scorer:
             grade = grade_reply(item, await output_file(state), ending)
         else:
             grade = grade_reply(item, state.output.completion, ending, beside_tool_calls(state))
-        sheet = marked_grade(item, grade) if pictures and grade.reason == "wrong" else None
+        picture = explaining_picture(item, grade) if pictures and grade.reason == "wrong" else None
         return Score(
             value=grade.score,
             answer=answer_line(grade),
-            explanation=explain(grade, data_uri(to_png(sheet)) if sheet else None),
+            explanation=explain(grade, picture),
             reason=grade.reason,
             metadata={
                 "reason": grade.reason,
