@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WORKERS := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: setup demo test test-long test-install lint audit bench constraints schemas
+.PHONY: setup demo test test-long test-install lint audit bench constraints docs
 
 setup: .venv/.installed
 
@@ -35,6 +35,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/inspect-evals-lint --all --output-format github
 
 audit: setup
 	$(BIN)/builtbench audit --family lux_level --n 10000
@@ -48,5 +49,6 @@ bench: setup
 constraints:
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
 
-schemas: setup
+docs: setup
+	$(BIN)/python docs/catalogue.py --pictures
 	for kind in plan site pack; do $(BIN)/builtbench schema $$kind > docs/schemas/$$kind.schema.json; done
