@@ -14,9 +14,9 @@ from builtbench.pipeline import Series
 DOCS = Path(__file__).parent
 _INTRODUCTION = """# The questions
 
-`make docs` writes this page from the code. Levels run from 1 (recall a term) through 2 (read), 3 (apply) and
-4 (analyse) to 5 (design). Every question is asked at every difficulty, in every tier and in every variant, but as
-its last column says. Each picture is one sheet of a `medium` item."""
+`make docs` writes this page from the code. Levels run from 1 (recall a term) through 2 (read),
+3 (apply) and 4 (analyse) to 5 (design). Every question is asked at every difficulty, in every tier
+and in every variant, but as its last column says. Each picture is one sheet of a `medium` item."""
 
 
 def page() -> Iterator[str]:
@@ -30,9 +30,11 @@ def page() -> Iterator[str]:
                 lacks = [one for one in DIFFICULTIES if one not in question.difficulties]
                 lacks += [] if question.drawing else ["drawn"]
                 lacks += [one for one in VARIANTS if one not in question.variants]
-                yield f"| `{question.name}` | {question.level} | {question.summary} | {', '.join(lacks)} |"
+                cells = f"`{question.name}`", question.level, question.summary, ", ".join(lacks)
+                yield f"| {' | '.join(map(str, cells))} |"
             if series := _pictured(family):
-                yield f'\n<img src="images/{family.name}.png" width="520" alt="A sheet of {series.question.name}">'
+                alt = f"A sheet of {series.question.name}"
+                yield f'\n<img src="images/{family.name}.png" width="520" alt="{alt}">'
 
 
 def _pictured(family: Family) -> Series | None:

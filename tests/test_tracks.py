@@ -76,7 +76,7 @@ def test_the_other_tracks_file_or_a_misspelt_option_is_refused(track, evaluate):
 def test_the_published_schema_is_current_and_fits_real_files(track, cli):
     schema = json.loads(cli("schema", TRACKS[track]).stdout)
     published = DOCS / f"schemas/{TRACKS[track]}.schema.json"
-    assert json.loads(published.read_text(encoding="utf-8")) == schema, "Run `make schemas`."
+    assert json.loads(published.read_text(encoding="utf-8")) == schema, "Run `make docs`."
     written = json.loads(example(track).read_text(encoding="utf-8"))
     jsonschema.validate(written, schema)
     for item in select(track=track, n=20, difficulty="hard").items():

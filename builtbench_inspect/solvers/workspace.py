@@ -61,9 +61,7 @@ def in_workspace(max_tool_calls: int = MAX_TOOL_CALLS) -> Solver:
 
 
 def _refuse_the_host() -> None:
-    from inspect_ai.util._sandbox.local import (  # inspect-evals-lint: ignore[private_api_imports] -- it has no public name
-        LocalSandboxEnvironment,
-    )
+    from inspect_ai.util._sandbox.local import LocalSandboxEnvironment
 
     try:
         sandbox().as_type(LocalSandboxEnvironment)

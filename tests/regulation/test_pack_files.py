@@ -237,7 +237,7 @@ def test_any_one_wrong_value_is_read_or_refused_cleanly(tmp_path_factory, data):
 def test_the_published_schema_is_current_and_fits_the_packs(cli):
     schema = json.loads(cli("schema", "pack").stdout)
     published = json.loads((ROOT / "docs/schemas/pack.schema.json").read_text(encoding="utf-8"))
-    assert published == schema, "Run `make schemas`."
+    assert published == schema, "Run `make docs`."
     for path in (EXAMPLE, *(Path(reading.__file__).with_name(f"{name}.toml") for name in REGIONS)):
         jsonschema.validate(tomllib.loads(path.read_text(encoding="utf-8")), schema)
 
