@@ -43,7 +43,8 @@ class Replicates(BaseModel, frozen=True):
     def unpacked(self) -> Floats:
         """Replicates by families."""
         whole = np.frombuffer(b64decode(self.deviations), np.int8).reshape(len(self.steps), -1)
-        return whole.T * np.array(self.steps)
+        deviations: Floats = whole.T * np.array(self.steps)
+        return deviations
 
 
 class Standing(BaseModel, frozen=True):

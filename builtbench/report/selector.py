@@ -71,7 +71,7 @@ def shares(families: Sequence[tuple[str, str]], profile: Profile) -> Floats:
     in_track = defaultdict[str, float](float)
     for track, family in families:
         in_track[track] += profile.families.get(family, 1)
-    weights = np.array(
+    weights: Floats = np.array(
         [
             of_track.get(track, 0) * profile.families.get(family, 1) / (in_track[track] or 1)
             for track, family in families

@@ -34,7 +34,7 @@ def write_report(
     results = results_of(logs, models, labels)
     profile = read_profile(profile_path, results) if profile_path else None
     shown = examples(logs, results, show_items)
-    common = {"results": results, "most_missing": MOST_MISSING}
+    common: dict[str, Any] = {"results": results, "most_missing": MOST_MISSING}
     write_page(
         out / "index.html",
         "index",

@@ -6,9 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from builtbench.errors import BadInputError
 from builtbench.results.runs import Logs, Run
@@ -35,11 +32,10 @@ def printable(text: str) -> str:
 
 
 def print_table(headings: Sequence[str], lines: Sequence[Sequence[str]]) -> None:
-    table = Table(*headings, box=None, pad_edge=False)
-    for line in lines:
-        table.add_row(*(Text(printable(cell)) for cell in line))
-    console = Console()
-    (console if console.is_terminal else Console(width=1000)).print(table)
+    rows = [list(map(printable, line)) for line in (headings, *lines)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 @click.command("report")
@@ -109,12 +105,10 @@ def compare_command(
     a = _chosen(read[log_a], log_a, model_a, "--model-a")
     b = _chosen(read[log_b], log_b, model_b, "--model-b")
     if not (comparisons := compare(a, b)):
-        held = (", ".join(map(" ".join, run.originals())) for run in (a, b))
+        in_a, in_b = (", ".join(map(" ".join, run.originals())) for run in (a, b))
         raise BadInputError(
-            "{} ({}) and {} ({}) answered no item in common; they need the same tier, seed, split "
-            "and versions. `builtbench report` pairs one model's tiers".format(
-                log_a, next(held), log_b, next(held)
-            )
+            f"{log_a} ({in_a}) and {log_b} ({in_b}) answered no item in common; they need the same "
+            "tier, seed, split and versions. `builtbench report` pairs one model's tiers"
         )
     if as_json:
         found = [one.model_dump() for one in comparisons]

@@ -143,7 +143,7 @@ def _notes(logs: Sequence[_Log], run: Run) -> Iterator[str]:
         yield f"{retried} of its logs repeat or retry another, and each sample counts once."
     samples = grouped(scored(run.attempts), lambda one: (one.split, one.item, one.epoch))
     if again := sum(len(runs) > 1 for runs in samples.values()):
-        yield f"{again:,} samples were asked again in a separate run, and count as more epochs."
+        yield f"separate runs answered {again:,} of the same samples, and count as more epochs."
 
 
 def _describe_unfinished(runs: Sequence[Run]) -> None:
