@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence, Set
+from functools import cache
 from statistics import fmean
 from typing import Any
 
@@ -77,8 +78,13 @@ def missing_share(attempts: Sequence[Attempt]) -> float:
 
 def question_of(attempt: Attempt) -> Question[Any, Any] | None:
     """None if it comes from a package that is not installed here."""
+    return _question(attempt.family, attempt.question)
+
+
+@cache
+def _question(family: str, name: str) -> Question[Any, Any] | None:
     try:
-        return find_question(attempt.family, attempt.question)
+        return find_question(family, name)
     except BadInputError:
         return None
 
@@ -123,18 +129,19 @@ def _mean(values: Sequence[float | None]) -> float | None:
 
 
 def _mistakes(attempts: Sequence[Attempt]) -> list[Mistake]:
-    made: dict[tuple[str, str], list[Attempt]] = {}
+    """One that several families describe alike is one mistake."""
+    made: dict[tuple[str, str], list[str]] = {}
     for one in attempts:
         for name in one.mistakes:
-            made.setdefault((one.family, name), []).append(one)
+            made.setdefault((name, described(name, one)), []).append(one.family)
     commonest = sorted(made.items(), key=lambda pair: (-len(pair[1]), pair[0]))[:_MISTAKES_KEPT]
     return [
-        Mistake(family=family, name=name, description=_described(name, on[0]), times=len(on))
-        for (family, name), on in commonest
+        Mistake(name=name, description=words, families=sorted(set(where)), times=len(where))
+        for (name, words), where in commonest
     ]
 
 
-def _described(name: str, attempt: Attempt) -> str:
+def described(name: str, attempt: Attempt) -> str:
     methods = question.wrong_methods if (question := question_of(attempt)) else ()
     return next((one.description for one in methods if one.name == name), name.replace("_", " "))
 

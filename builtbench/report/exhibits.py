@@ -14,7 +14,7 @@ from builtbench.model.item import Item
 from builtbench.model.terms import DIFFICULTIES, LEVELS, TRACKS, Key
 from builtbench.pictures import marked, sheets_of
 from builtbench.pipeline import Series
-from builtbench.report.entries import question_of
+from builtbench.report.entries import described, question_of
 from builtbench.report.record import Results
 from builtbench.results.runs import Attempt, Logs
 from builtbench.selection import all_series
@@ -49,8 +49,6 @@ class Cell(NamedTuple):
 
 class Example(NamedTuple):
     exhibit: Exhibit
-    is_marked: bool
-    """Whether its picture shows the two answers, or only the question."""
     values: list[tuple[str, str, str]]
     """Each field that the mistake changes, with the right value and the mistaken one."""
     reply: str
@@ -108,7 +106,7 @@ def _unsuitability(series: Series) -> tuple[bool, bool, int, int]:
 
 
 def examples(logs: Logs, results: Results, show_items: bool) -> dict[tuple[str, str, str], Example]:
-    """By row, family and mistake: for the commonest on each row's first board."""
+    """By row, name and description: for the commonest on each row's first board."""
     return dict(_examples(logs, results, show_items))
 
 
@@ -123,14 +121,14 @@ def _examples(
             made = [
                 one
                 for one in run.attempts
-                if one.family == mistake.family
-                and mistake.name in one.mistakes
+                if mistake.name in one.mistakes
+                and described(mistake.name, one) == mistake.description
                 and (show_items or one.is_public)
             ]
             if made:
                 attempt = min(made, key=_hardness_to_follow)
                 example = _example(attempt, *logs.look_up(attempt), mistake.name)
-                yield (run.id, mistake.family, mistake.name), example
+                yield (run.id, mistake.name, mistake.description), example
 
 
 def _hardness_to_follow(attempt: Attempt) -> tuple[bool, bool, bool, int]:
@@ -150,9 +148,9 @@ def _example(attempt: Attempt, item: Item, reply: str, mistake: str) -> Example:
     values = [
         (field.name, _cut(field.show(item.key[field.name])), _cut(field.show(wrong[field.name])))
         for field in item.fields
-        if field.name in wrong
+        if field.name in wrong and field.type != "design"
     ]
-    return Example(Exhibit(item, pictured(sheets)), both is not None, values, end_of(reply))
+    return Example(Exhibit(item, pictured(sheets)), values, end_of(reply))
 
 
 def can_be_drawn(attempt: Attempt) -> bool:

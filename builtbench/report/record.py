@@ -65,9 +65,9 @@ class Spending(BaseModel, frozen=True):
 
 
 class Mistake(BaseModel, frozen=True):
-    family: str
     name: str
     description: str
+    families: list[str]
     times: int
 
 

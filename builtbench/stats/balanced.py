@@ -17,7 +17,7 @@ from builtbench.generate.seeds import digest
 REPLICATES = 2000
 _CLUSTERS_AT_ONCE = 128
 _UPPER_QUANTILE = 0.975
-_Z = NormalDist().inv_cdf(_UPPER_QUANTILE)
+Z = NormalDist().inv_cdf(_UPPER_QUANTILE)
 
 Floats = NDArray[np.float64]
 
@@ -77,13 +77,13 @@ def interval(mean: float, variance: float, buildings: float) -> Estimate:
     if buildings < 1 + 1e-9 or not 0 < mean < 1 or variance < 1e-12:
         return Estimate(mean, *_wilson(mean, buildings))
     # Korn and Graubard's effective n, which allows for the variance being an estimate.
-    low, high = _wilson(mean, mean * (1 - mean) / variance * (_Z / t_quantile(buildings)) ** 2)
+    low, high = _wilson(mean, mean * (1 - mean) / variance * (Z / _t_quantile(buildings)) ** 2)
     # However alike the buildings seen, this share of all buildings could score anything.
     unseen = 1 - _wilson(1, buildings)[0]
     return Estimate(mean, min(low, mean * (1 - unseen)), max(high, mean + (1 - mean) * unseen))
 
 
-def t_quantile(buildings: float) -> float:
+def _t_quantile(buildings: float) -> float:
     return float(stdtrit(max(buildings - 1, 1), _UPPER_QUANTILE))
 
 
@@ -158,7 +158,7 @@ def _weighted(
 
 
 def _wilson(mean: float, n: float) -> tuple[float, float]:
-    spread = _Z**2 / n
+    spread = Z**2 / n
     centre = (mean + spread / 2) / (1 + spread)
     half = sqrt(spread * mean * (1 - mean) + spread**2 / 4) / (1 + spread)
     return max(min(centre - half, mean), 0.0), min(max(centre + half, mean), 1.0)

@@ -1,12 +1,10 @@
 """Differences between scores, and tests of them that allow for making many."""
 
 from collections.abc import Iterable, Sequence
-from math import hypot, inf, sqrt
+from math import erfc, hypot, sqrt
 from typing import NamedTuple
 
-from scipy.special import stdtr
-
-from builtbench.stats.balanced import Estimate, Result, resample, t_quantile
+from builtbench.stats.balanced import Estimate, Result, Z, resample
 
 ALPHA = 0.05
 
@@ -20,25 +18,22 @@ class Difference(NamedTuple):
 
 
 def paired_difference(differences: Iterable[Result]) -> Difference:
-    """Each result's score is one item's difference, from -1 to 1."""
+    """Each result's score is one item's difference. The interval is all that `p_value` allows."""
     found = resample(differences, are_differences=True)
-    mean, t = found.mean, t_quantile(found.buildings)
-    # However alike the buildings seen, this share of all buildings could differ by anything.
-    unseen = t**2 / (found.buildings + t**2)
-    half = t * sqrt(found.variance)
-    return Difference(
-        mean,
-        max(mean - max(half, (1 + mean) * unseen), -1),
-        min(mean + max(half, (1 - mean) * unseen), 1),
-        p_value(mean, found.variance, found.buildings),
-    )
+    mean, room = found.mean, 1 - Z**2 / found.buildings
+    half = Z * sqrt(_floored(found.variance, found.buildings) / room) if room > 0 else 2
+    p = p_value(mean, found.variance, found.buildings)
+    return Difference(mean, max(mean - half, -1), min(mean + half, 1), p)
 
 
 def p_value(mean: float, variance: float, buildings: float) -> float:
-    """The level at which the interval of `paired_difference` would just reach 0."""
-    studentised = abs(mean) / sqrt(variance) if variance > 0 else inf
-    statistic = min(studentised, sqrt(abs(mean) * buildings))
-    return 2 * float(stdtr(max(buildings - 1, 1), -statistic))
+    """A score test, like McNemar's: the spread is taken about 0, and not about the mean."""
+    return erfc(abs(mean) / sqrt(2 * (_floored(variance, buildings) + mean**2 / buildings)))
+
+
+def _floored(variance: float, buildings: float) -> float:
+    """The rule of three: however alike those seen, 3 in so many buildings may differ wholly."""
+    return max(variance, (3 / Z / buildings) ** 2)
 
 
 def unpaired_difference(first: Estimate, second: Estimate) -> Estimate:

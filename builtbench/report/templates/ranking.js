@@ -19,17 +19,17 @@ function variance(values) {
   return sum(values.map((value) => (value - mean) ** 2)) / values.length;
 }
 
+function integral(of, start, end) {
+  const steps = 600;
+  let total = 0;
+  for (let i = 0; i <= steps; i++) total += (i % steps === 0 ? 1 : 2 + 2 * (i % 2)) * of(start + ((end - start) * i) / steps);
+  return (total * (end - start)) / steps / 3;
+}
+
 // The chance that Student's t is further from 0 than `t`. With t = sqrt(freedom) / tan(angle), its
-// density is a power of the angle's sine, which Simpson's rule integrates.
+// density is a power of the angle's sine.
 function tails(t, freedom) {
-  const area = (end) => {
-    const steps = 600;
-    let total = 0;
-    for (let i = 0; i <= steps; i++) {
-      total += (i % steps === 0 ? 1 : 2 + 2 * (i % 2)) * Math.sin((end * i) / steps) ** (freedom - 1);
-    }
-    return total * end;
-  };
+  const area = (end) => integral((angle) => Math.sin(angle) ** (freedom - 1), 0, end);
   return area(Math.atan2(Math.sqrt(freedom), t)) / area(Math.PI / 2);
 }
 
@@ -63,8 +63,8 @@ function pValue(first, second) {
   const gap = Math.abs(first.mean - second.mean);
   const spread = variance(first.deviations.map((value, i) => value - second.deviations[i]));
   const buildings = Math.min(first.buildings, second.buildings);
-  const statistic = Math.min(spread > 0 ? gap / Math.sqrt(spread) : Infinity, Math.sqrt(gap * buildings));
-  return tails(statistic, Math.max(buildings - 1, 1));
+  const z = gap / Math.sqrt(Math.max(spread, (3 / Z / buildings) ** 2) + gap ** 2 / buildings);
+  return Math.sqrt(2 / Math.PI) * integral((x) => Math.exp(-(x ** 2) / 2), z, z + 8);
 }
 
 function shares(families, profile) {
