@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WORKERS := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: setup demo test test-long test-install lint audit bench constraints schemas
+.PHONY: setup demo test test-long test-install lint audit bench constraints schemas guesses
 
 setup: .venv/.installed
 
@@ -47,6 +47,9 @@ bench: setup
 # Pins what is installed now. Upgrade in .venv first.
 constraints:
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+guesses: setup
+	$(BIN)/python -c 'from builtbench import baselines, suites; baselines.write_guesses(suites.suite(name="lite").items())'
 
 schemas: setup
 	for kind in plan site pack; do $(BIN)/builtbench schema $$kind > docs/schemas/$$kind.schema.json; done

@@ -1,19 +1,23 @@
 """Answerers that need no language model: the ceiling, the known wrong methods and the floor."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from builtbench.families.catalogue import find_family, find_question
 from builtbench.fields.base import Field
+from builtbench.files import json_lines, write_lines
 from builtbench.generate.seeds import digest, rng_from
 from builtbench.model.item import Item
 from builtbench.model.terms import Difficulty, Key
 from builtbench.pipeline import Series
 from builtbench.splits import Split
 
+GUESSES = Path(__file__).with_name("guesses.jsonl")
+"""The constants that `lite` needs, which take minutes to fit. `make guesses` writes them."""
 _GUESS_SPLIT = "guess"
 _GUESS_FITTED_ON = 50
 _MAX_CANDIDATES = 200
@@ -34,7 +38,8 @@ def naive(item: Item) -> Key:
 
 def guess(item: Item) -> Key:
     """The best constant for the question, or any listed option where that is not one of them."""
-    constant = _fitted_constant(item.family, item.question, item.difficulty)
+    kind = item.family, item.question, item.difficulty
+    constant = shipped_guesses().get(guess_name(*kind)) or fit_constant(*kind)
     rng = rng_from(digest("guess", item.origin))
     answer = {}
     for field in item.fields:
@@ -66,8 +71,25 @@ def _most_accepted(seen: list[tuple[Field, Any]]) -> Any:
     )
 
 
+def write_guesses(items: Iterable[Item]) -> None:
+    kinds = sorted({(item.family, item.question, item.difficulty) for item in items})
+    lines = ({"for": guess_name(*kind), "answer": fit_constant(*kind)} for kind in kinds)
+    write_lines(GUESSES, (json.dumps(line, separators=(",", ":")) for line in lines))
+
+
+def guess_name(family: str, question: str, difficulty: Difficulty) -> str:
+    """With the versions, so that a constant is fitted afresh once its items have changed."""
+    found = find_family(family)
+    return f"{family}.{question}.v{found.version}.g{found.generator.version}.{difficulty}"
+
+
 @cache
-def _fitted_constant(family: str, question: str, difficulty: Difficulty) -> Key:
+def shipped_guesses() -> dict[str, Key]:
+    return {line["for"]: line["answer"] for _, line in json_lines(GUESSES)}
+
+
+@cache
+def fit_constant(family: str, question: str, difficulty: Difficulty) -> Key:
     asked = find_question(family, question)
     if asked.simulation:
         return {}
