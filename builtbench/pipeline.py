@@ -27,7 +27,7 @@ _MAX_BARREN_TURNS_AT_A_SOURCE = 6
 _SUBJECTS_TO_FIND_A_USE = 60
 """A question that asks nothing of this many, with a supplied pack or weather, is given up."""
 _TAG_CHARS = 8
-_ID = re.compile(
+ITEM_ID = re.compile(
     r"(?P<family>\w+)\.(?P<question>\w+)\.v(?P<version>\d{1,9})\.(?P<difficulty>\w+)"
     r"\.s(?P<seed>\d{1,19})(?:_(?P<split>\w+))?"
     r"(?:-(?P<source>\w+))?(?:\+(?P<supplied>[\w-]+))?"
@@ -228,7 +228,7 @@ def item_by_id(
     item_id: str, source_path: Path | None = None, choices: Mapping[str, str | None] | None = None
 ) -> Item:
     """`choices` holds the file behind an item made with a user's own `pack` or `weather`."""
-    found = _ID.fullmatch(item_id.strip())
+    found = ITEM_ID.fullmatch(item_id.strip())
     if not found:
         raise BadInputError(
             f"id: {item_id!r} is not like lux_level.lumen_method.v1.easy.s0.0000.text"

@@ -39,6 +39,10 @@ class Exhibit(NamedTuple):
     def key(self) -> str:
         return key_text(self.item.key)
 
+    @property
+    def ties(self) -> list[str]:
+        return list(map(key_text, self.item.ties))
+
 
 class Cell(NamedTuple):
     questions: list[tuple[str, str]]

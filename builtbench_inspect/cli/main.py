@@ -10,6 +10,7 @@ from builtbench_inspect.cli.energy import energy_command
 from builtbench_inspect.cli.grade import grade_command
 from builtbench_inspect.cli.items import export_command, list_command, schema_command, show_command
 from builtbench_inspect.cli.report import compare_command, report_command
+from builtbench_inspect.cli.review import calibrate_command, review_command
 from builtbench_inspect.cli.study import study_command
 
 
@@ -31,6 +32,8 @@ class _Commands(click.Group):
         grade_command,
         report_command,
         compare_command,
+        calibrate_command,
+        review_command,
         audit_command,
         schema_command,
         study_command,

@@ -13,7 +13,8 @@ from builtbench_inspect.scorers.metrics import balanced_score, unanswered
 from builtbench_inspect.scorers.output_file import output_file
 
 if TYPE_CHECKING:
-    from builtbench.grading.grade import Ending
+    from builtbench.grading.grade import Ending, Grade
+    from builtbench.model.item import Item
 
 
 @scorer(metrics=[balanced_score(), unanswered()])
@@ -22,15 +23,11 @@ def verify(pictures: bool = True) -> Scorer:
     from builtbench.drawing.render import data_uri, to_png
     from builtbench.grading.explanation import answer_line, explain
     from builtbench.pictures import marked_grade
-    from builtbench.verify import verify as grade_reply
     from builtbench_inspect.samples import to_item
 
     async def score(state: TaskState, target: Target) -> Score:
-        item, ending = to_item(state), ending_of(state)
-        if item.tier == "workspace" and ending != "error":
-            grade = grade_reply(item, await output_file(state), ending)
-        else:
-            grade = grade_reply(item, state.output.completion, ending, beside_tool_calls(state))
+        item = to_item(state)
+        grade = await grade_sample(item, state)
         sheet = marked_grade(item, grade) if pictures and grade.reason == "wrong" else None
         return Score(
             value=grade.score,
@@ -47,6 +44,15 @@ def verify(pictures: bool = True) -> Scorer:
         )
 
     return score
+
+
+async def grade_sample(item: "Item", state: TaskState) -> "Grade":
+    from builtbench.verify import verify as grade_reply
+
+    ending = ending_of(state)
+    if item.tier == "workspace" and ending != "error":
+        return grade_reply(item, await output_file(state), ending)
+    return grade_reply(item, state.output.completion, ending, beside_tool_calls(state))
 
 
 def beside_tool_calls(state: TaskState) -> list[str]:

@@ -12,9 +12,11 @@ from inspect_ai.solver import Solver
 from builtbench.errors import BadInputError, one_of, whole_number
 from builtbench.model.terms import DRAWN_TIERS, Tier
 from builtbench.selection import Selection, select
+from builtbench.subsets import narrowed
 from builtbench_inspect.samples import to_sample
 from builtbench_inspect.sandbox.budget import TIME_LIMIT_S, TOKEN_LIMIT, WORKING_LIMIT_S
 from builtbench_inspect.sandbox.workspace.choice import default_sandbox
+from builtbench_inspect.scorers.rubric import judges
 from builtbench_inspect.scorers.verify import verify
 from builtbench_inspect.solvers.drawings import show_drawings
 from builtbench_inspect.solvers.mixed import by_tier
@@ -26,12 +28,21 @@ ERRORS_ALLOWED = 0.02
 """With a greater share of errors the run ends as failed, and `inspect eval-retry` completes it."""
 
 
-def assemble(name: str, *, max_tool_calls: int, pictures: bool, **options: Any) -> Task:
-    return as_task(name, select(**options), name, max_tool_calls, pictures)
+def assemble(
+    name: str,
+    *,
+    max_tool_calls: int,
+    pictures: bool,
+    subset: str | None,
+    judge: bool = False,
+    **options: Any,
+) -> Task:
+    selection = narrowed(select(**options), subset, options["n"])
+    return as_task(name, selection, name, max_tool_calls, pictures, judge)
 
 
 def as_task(
-    name: str, selection: Selection, toolset: str, max_tool_calls: int, pictures: bool
+    name: str, selection: Selection, toolset: str, max_tool_calls: int, pictures: bool, judge: bool
 ) -> Task:
     pictures = one_of("pictures", str(pictures).lower(), ("true", "false")) == "true"
     whole_number("max_tool_calls", max_tool_calls, 1, 1000)
@@ -60,7 +71,7 @@ def as_task(
         if selection.tiers == (selection.tier,)
         else by_tier(max_tool_calls, weather),
         sandbox=default_sandbox() if selection.tier == "workspace" else None,
-        scorer=verify(pictures),
+        scorer=[verify(pictures), *judges(judge)],
         token_limit=TOKEN_LIMIT,
         working_limit=WORKING_LIMIT_S,
         time_limit=TIME_LIMIT_S,

@@ -25,6 +25,7 @@ def lux_level(
     variants: Variant | list[Variant] | Literal["all", "none"] = "none",
     split: Literal["public", "private"] = "public",
     shard: str | None = None,
+    subset: str | None = None,
     pictures: bool = True,
     max_tool_calls: int = MAX_TOOL_CALLS,
     **unknown: Any,
@@ -40,6 +41,7 @@ def lux_level(
         variants: Restatements that follow each original: reorder, units, distractors.
         split: `private` makes items from the secret in BUILTBENCH_SPLIT_KEY.
         shard: Only one of so many equal parts, such as 1/4.
+        subset: Only the items in this file, which `builtbench calibrate` writes.
         pictures: Whether the explanation of a wrong spatial answer has a picture.
         max_tool_calls: The budget of calls for each item.
         **unknown: Refused.
@@ -58,6 +60,7 @@ def lux_level(
         variants=variants,
         split=split,
         shard=shard,
+        subset=subset,
         pictures=pictures,
         max_tool_calls=max_tool_calls,
     )

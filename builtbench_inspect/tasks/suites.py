@@ -28,6 +28,8 @@ def _suite_task(name: str) -> Callable[..., Task]:
         weather: str | None = None,
         split: Literal["public", "private"] = "public",
         shard: str | None = None,
+        subset: str | None = None,
+        judge: bool = False,
         pictures: bool = True,
         max_tool_calls: int = MAX_TOOL_CALLS,
         **unknown: Any,
@@ -46,10 +48,13 @@ def _suite_task(name: str) -> Callable[..., Task]:
             weather: For climate: a built-in climate or an EPW file, in place of a mix of climates.
             split: `private` makes items from the secret in BUILTBENCH_SPLIT_KEY.
             shard: Only one of so many equal parts, such as 1/4.
+            subset: Only the items in this file, which `builtbench calibrate` writes.
+            judge: Whether the `grader` model also rates level 5 designs, beside their score.
             pictures: Whether the explanation of a wrong spatial answer has a picture.
             max_tool_calls: The budget of calls for each item.
             **unknown: Refused.
         """
+        from builtbench.subsets import narrowed
         from builtbench.suites import suite
         from builtbench_inspect.sandbox.toolsets import BY_TRACK
         from builtbench_inspect.tasks.assemble import as_task, refuse_unknown
@@ -69,7 +74,7 @@ def _suite_task(name: str) -> Callable[..., Task]:
             pack=pack,
             weather=weather,
         )
-        return as_task(name, chosen, BY_TRACK, max_tool_calls, pictures)
+        return as_task(name, narrowed(chosen, subset, n), BY_TRACK, max_tool_calls, pictures, judge)
 
     suite_task.__name__ = suite_task.__qualname__ = name
     return task(in_builtbench(suite_task))

@@ -32,6 +32,8 @@ def _track_task(track: Track) -> Callable[..., Task]:
         weather: str | None = None,
         split: Literal["public", "private"] = "public",
         shard: str | None = None,
+        subset: str | None = None,
+        judge: bool = False,
         pictures: bool = True,
         max_tool_calls: int = MAX_TOOL_CALLS,
         **unknown: Any,
@@ -51,6 +53,8 @@ def _track_task(track: Track) -> Callable[..., Task]:
             weather: For climate: a built-in climate or an EPW file, in place of a mix of climates.
             split: `private` makes items from the secret in BUILTBENCH_SPLIT_KEY.
             shard: Only one of so many equal parts, such as 1/4.
+            subset: Only the items in this file, which `builtbench calibrate` writes.
+            judge: Whether the `grader` model also rates level 5 designs, beside their score.
             pictures: Whether the explanation of a wrong spatial answer has a picture.
             max_tool_calls: The budget of calls for each item.
             **unknown: Refused.
@@ -70,6 +74,8 @@ def _track_task(track: Track) -> Callable[..., Task]:
             variants=variants,
             split=split,
             shard=shard,
+            subset=subset,
+            judge=judge,
             pictures=pictures,
             source=source,
             pack=pack,

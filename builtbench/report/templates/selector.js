@@ -34,7 +34,7 @@ function line({ row, band, ranks, score, entry }) {
       element("span", { class: "range" }, `${points(score.low)}–${points(score.high)}`),
     ),
     element("td", { class: "num fact", "data-label": "Per 1,000" }, cost === null ? "–" : `$${shown(cost, 2)}`),
-    element("td", { class: "num fact", "data-label": "Latency" }, latency === null ? "–" : `${shown(latency, 1)} s`),
+    element("td", { class: "num fact", "data-label": "Latency" }, latency === null ? "–" : `${shown(latency, 1)}\u00a0s`),
   );
 }
 

@@ -1,0 +1,204 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+from simulated_runs import QUESTIONS, attempt, run_of, simulated
+
+from builtbench.errors import BadInputError
+from builtbench.report.boards import results_of
+from builtbench.report.models_file import ModelFacts, read_models
+from builtbench.report.profiles import Profile, presets, read_profile
+from builtbench.report.record import Results
+from builtbench.report.selector import shortlist
+from builtbench.results.comparison import compare
+from builtbench.results.runs import Logs, Run
+from builtbench.tables import write_table
+
+STORED = Path(__file__).parents[1] / "stored"
+
+
+def entries(*runs, board=0, **options):
+    results = results_of(Logs(list(runs)), **options)
+    return {results.rows[one.row].name: one for one in results.boards[board].entries}
+
+
+def test_families_weigh_equally_and_only_originals_count():
+    attempts = [
+        attempt(i, float(i < n * share), ("building", family, "q", 3))
+        for family, n, share in (("a", 3000, 0.9), ("b", 1000, 0.7), ("c", 300, 0.4))
+        for i in range(n)
+    ]
+    others = [attempt(0, 0.0, variant="rotate"), attempt(0, 0.0, tier="drawing")]
+    results = results_of(Logs([Run("m", others + attempts)]))
+    assert [board.tier for board in results.boards] == ["text", "drawing"]
+    assert results.boards[0].entries[0].scores["overall"].mean == pytest.approx(2 / 3)
+
+
+def test_errors_give_bounds_and_over_2_percent_is_not_ranked():
+    found = entries(
+        run_of("few", [None] * 2 + [1.0] * 49 + [0.0] * 49),
+        run_of("many", [None] * 3 + [1.0] * 97),
+    )
+    few, many = found["few"], found["many"]
+    assert (few.scores["overall"].mean, few.worst, few.best) == pytest.approx((0.5, 0.49, 0.51))
+    assert (few.standing.band, few.unanswered["error"]) == (1, 0.02)
+    assert many.standing is many.replicates is None
+    assert "3.0% of its replies are missing" in many.unranked
+
+
+def test_a_tier_with_no_reply_is_not_run():
+    blind = run_of("blind", [1.0] * 5)
+    blind.attempts.extend(run_of("", [None] * 5, tier="drawing").attempts)
+    results = results_of(Logs([blind, run_of("sighted", [1.0] * 5, tier="drawing")]))
+    text, drawing = results.boards
+    assert (text.entries[0].unranked, drawing.not_run) == (None, [blind.id])
+    assert "blind counts as not run in the drawing tier" in results.notes[0]
+
+
+def test_runs_are_compared_on_shared_items_and_a_trial_does_not_shrink_them():
+    found = entries(
+        run_of("long", [1.0] * 100 + [0.0] * 50),
+        run_of("short", [1.0] * 100),
+        run_of("trial", [1.0] * 5),
+        run_of("builtbench/guess", [0.0] * 60),
+    )
+    long = found["long"]
+    assert (long.scores["overall"].mean, long.items_left_out, long.standing.band) == (1, 50, 1)
+    assert found["trial"].unranked == "It answered 5 of the 100 items that the others share."
+    assert found["trial"].on_own_items
+    assert "baseline" in found["builtbench/guess"].unranked
+
+
+def test_the_same_ids_with_other_fingerprints_are_not_compared():
+    old = run_of("old", [1.0] * 20)
+    new = Run("new", [one._replace(fingerprint=f"new{one.item}") for one in old.attempts])
+    assert sum(one.standing is not None for one in entries(old, new).values()) == 1
+    assert compare(old, new) == []
+
+
+def test_steady_and_erratic_models_differ_in_pass_k():
+    def repeated(name, passes):
+        return Run(name, [attempt(i, float(passes(i, r))) for i in range(40) for r in range(4)])
+
+    found = entries(
+        repeated("steady", lambda i, run: i % 4 > 0),
+        repeated("erratic", lambda i, run: (i + run) % 4 > 0),
+    )
+    figures = {
+        name: [one.scores[key].mean for key in ("overall", "pass^2", "pass^4", "pass@2")]
+        for name, one in found.items()
+    }
+    assert figures == {"steady": [0.75] * 4, "erratic": [0.75, 0.5, 0, 1]}
+    assert "pass^5" not in found["steady"].scores
+    partly = entries(run_of("m", [0.9, 1.0]))["m"].scores
+    assert (partly["pass^1"].mean, "pass^2" in partly) == (0.5, False)
+
+
+def test_side_results_are_paired_on_the_same_questions():
+    run = run_of("m", [1.0] * 40 + [0.0] * 60)
+    for scores, facts in (
+        ([1.0] * 10 + [0.0] * 30, {"tier": "drawing"}),
+        ([1.0] * 50, {"tier": "tools"}),
+        ([1.0] * 30 + [0.0] * 20, {"variant": "rotate"}),
+        ([1.0] * 10 + [0.0] * 10, {"variant": "distractors"}),
+    ):
+        run.attempts.extend(run_of("", scores, **facts).attempts)
+    text, drawing, tools = (b.entries[0] for b in results_of(Logs([run])).boards)
+    gap = drawing.differences["perception_gap:drawing"]
+    assert (gap.mean, gap.items) == (0.75, 40)
+    assert 0.55 < gap.low < 0.75 < gap.high < 0.95
+    assert tools.differences["tool_gain:tools"].mean == pytest.approx(0.2)
+    assert text.differences["distractor_drop"].mean == 0.5
+    assert text.differences["variant_drop:rotate"].mean == pytest.approx(0.2)
+    assert (text.scores["consistency"].mean, text.scores["overall"].mean) == (0.75, 0.4)
+
+
+def test_the_public_less_private_gap():
+    run = run_of("m", [1.0] * 90 + [0.0] * 10)
+    run.attempts.extend(attempt(100 + i, float(i < 60), split="private-ab") for i in range(100))
+    gap = entries(run, board=1)["m"].differences["public_minus_private"]
+    assert (gap.mean, gap.low, gap.high) == pytest.approx((0.3, 0.18, 0.41), abs=0.015)
+
+
+def test_cost_comes_from_prices_or_else_from_the_log():
+    spent = {"input_tokens": 2000, "output_tokens": 500, "latency_s": 3.0}
+    found = entries(
+        run_of("priced", [1.0] * 3, cost_usd=9, **spent),
+        run_of("logged", [1.0] * 3, cost_usd=0.002, **spent),
+        run_of("unknown", [1.0] * 3, **spent),
+        models={"priced": ModelFacts(input_usd_per_mtok=1, output_usd_per_mtok=10)},
+    )
+    costs = {name: one.spending.cost_usd_per_1000 for name, one in found.items()}
+    assert costs == pytest.approx({"priced": 7, "logged": 2, "unknown": None})
+
+
+def test_compare_pairs_by_track_and_family_and_counts_what_it_leaves_out():
+    a = simulated("a", 0.5, 82, {"climate": 0.9})
+    b = simulated("a", 0.5, 80, {"climate": 0.3})
+    b.attempts[0] = attempt(0, None)
+    [found] = compare(a, b)
+    assert (found.only_in_a, found.only_in_b, found.unanswered) == (2 * len(QUESTIONS), 0, 1)
+    overall = found.overall
+    assert overall.difference.mean == pytest.approx(overall.a.mean - overall.b.mean)
+    assert [name for name, one in found.tracks.items() if one.stands] == ["climate"]
+    assert [name for name, one in found.families.items() if one.stands] == ["lux_level"]
+
+
+def test_equal_weights_give_the_leaderboard_and_a_gate_needs_the_whole_interval():
+    results = results_of(Logs([simulated(name, p) for name, p in (("a", 0.8), ("b", 0.4))]))
+    [board] = results.boards
+    for choice, entry in zip(
+        shortlist(results, board, Profile()).ranked, board.entries, strict=True
+    ):
+        headline = entry.scores["overall"]
+        assert choice.score == pytest.approx((headline.mean, headline.low, headline.high), abs=2e-4)
+        assert choice.standing == entry.standing
+    low = board.entries[0].scores["overall"].low
+    for least, kept in ((low, 1), (low + 0.001, 0)):
+        gated = shortlist(results, board, Profile(gates=[{"on": "overall", "at_least": least}]))
+        assert len(gated.ranked) == kept
+    assert [why[0].split(" the gate")[0] for why in gated.out.values()] == [
+        "It does not clear",
+        "It fails",
+    ]
+
+
+def test_the_stored_formats_and_the_presets_open(tmp_path):
+    results = Results.model_validate_json((STORED / "report-v1.json").read_text())
+    profile = read_profile(STORED / "profile-v1.json", results)
+    assert len(shortlist(results, profile.board_in(results), profile).ranked) == 1
+    assert read_models(STORED / "models-v1.toml")["local/small"].on_premises
+    for preset in presets():
+        (tmp_path / "p.json").write_text(preset.model_dump_json())
+        assert read_profile(tmp_path / "p.json", results) == preset
+
+
+@pytest.mark.parametrize(
+    ("profile", "cause"),
+    [
+        ({"tracks": {"sight": 1}}, "tracks.sight"),
+        ({"tracks": {"site": 0}}, "at least one must weigh"),
+        ({"families": {"daylite": 2}}, "no family 'daylite'"),
+        ({"gates": [{"on": "overall", "at_least": 80}]}, r"gates\[0\].at_least"),
+        ({"gates": [{"on": "site", "at_least": 0.8}]}, r"gates\[0\].on"),
+        ({"tier": "scan"}, "only public text"),
+        ({"format_version": 2}, "upgrade"),
+    ],
+)
+def test_a_bad_profile_names_its_fault(tmp_path, profile, cause):
+    (tmp_path / "p.json").write_text(json.dumps(profile))
+    with pytest.raises(BadInputError, match=cause):
+        read_profile(tmp_path / "p.json", results_of(Logs([run_of("m", [1.0])])))
+
+
+def test_a_models_file_with_one_price_is_refused(tmp_path):
+    (tmp_path / "m.toml").write_text('[models."a/b"]\ninput_usd_per_mtok = 1\n')
+    with pytest.raises(BadInputError, match="a/b: give both"):
+        read_models(tmp_path / "m.toml")
+
+
+def test_text_in_a_table_cannot_be_a_formula(tmp_path):
+    write_table(tmp_path / "t.csv", [["=1+1", "\t@x", "a;-2", 'a,"b"\nc', -0.5]])
+    with (tmp_path / "t.csv").open() as file:
+        assert list(csv.reader(file)) == [["'=1+1", "' @x", "a;'-2", 'a,"b" c', "-0.5"]]

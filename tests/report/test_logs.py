@@ -1,0 +1,142 @@
+import json
+import shutil
+from pathlib import Path
+
+import inspect_ai
+import pytest
+from chat_server import MODEL, says
+from inspect_ai.dataset import Sample
+from inspect_ai.log import write_eval_log
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+from inspect_ai.scorer import includes
+
+from builtbench.report.boards import results_of
+from builtbench_inspect.scorers.logs import read_logs
+
+TESTS = Path(__file__).parents[1]
+SMALL = {"n": 4, "tier": "text"}
+
+
+def first_entry(folder):
+    return results_of(read_logs([folder])).boards[0].entries[0]
+
+
+def test_the_report_gives_the_figures_at_the_top_of_a_mixed_log(evaluate, tmp_path):
+    options = {"family": "plan_topology", "n": 8, "pictures": False}
+    log = evaluate("builtbench/naive", options, "builtbench/full", epochs=2)
+    metrics = {name: one.value for name, one in log.results.scores[0].metrics.items()}
+    boards = results_of(read_logs([tmp_path])).boards
+    assert [board.tier for board in boards[:2]] == ["text", "drawing"]
+    for board, prefix in zip(boards, ("", "drawing_"), strict=False):
+        found = board.entries[0].scores["overall"]
+        logged = [metrics[prefix + name] for name in ("mean", "ci_low", "ci_high")]
+        assert [found.mean, found.low, found.high] == pytest.approx(logged)
+
+
+def test_an_old_log_is_read_and_other_logs_are_named(cli, tmp_path):
+    (tmp_path / "logs").mkdir()
+    shutil.copy(TESTS / "stored" / "log-v1.json", tmp_path / "logs")
+    (tmp_path / "logs" / "broken.eval").write_text("not a zip")
+    (tmp_path / "logs" / "eval-set.json").write_text("{}")
+    output = ModelOutput.from_content("m", "4")
+    output.usage = ModelUsage()
+    [other] = inspect_ai.eval(
+        inspect_ai.Task([Sample("2+2", target="4")], scorer=includes(), name="sums"),
+        get_model("mockllm/model", custom_outputs=[output]),
+        log_dir="logs",
+        display="none",
+    )
+    other.eval.scorers[0].name = "illuminance_error"
+    write_eval_log(other, "logs/desks.eval")
+    assert cli("report", "logs", "--out", "site").exit_code == 0
+    results = json.loads(Path("site/results.json").read_text())
+    assert results["boards"][0]["entries"][0]["scores"]["overall"]["mean"] == 0.375
+    page = Path("site/index.html").read_text()
+    assert len(results["left_out"]) == 3
+    for cause in ("sums was not scored", "cannot be read", "desk_illuminance is measured in lux"):
+        assert cause in page
+    assert "the utilisation factor is left out" in page.lower()
+    assert ",overall,0.375," in Path("site/results.csv").read_text()
+
+
+def test_a_retry_counts_once_and_a_second_run_is_more_epochs(server, evaluate, tmp_path):
+    server.script = lambda request: 400 if len(server.requests) == 2 else says("no idea")
+    failed = evaluate(MODEL, SMALL, max_connections=1, continue_on_fail=True)
+    before = first_entry(tmp_path)
+    assert (before.attempts, before.missing, before.standing) == (4, 0.25, None)
+    inspect_ai.eval_retry(failed.location, log_dir=str(tmp_path / "again"), display="none")
+    after = first_entry(tmp_path)
+    assert (after.attempts, after.missing, after.unanswered["unreadable"]) == (4, 0, 1)
+    assert after.spending.output_tokens == 10
+    evaluate(MODEL, SMALL)
+    assert first_entry(tmp_path).scores["pass^2"].items == 4
+
+
+def test_samples_that_never_ran_are_missing(evaluate, tmp_path):
+    log = evaluate("builtbench/oracle", SMALL)
+    log.samples, log.status = log.samples[:3], "cancelled"
+    write_eval_log(log)
+    entry = first_entry(tmp_path)
+    assert (entry.unanswered["unfinished"], entry.worst, entry.best) == (0.25, 0.75, 1)
+    assert entry.standing is None
+
+
+def test_settings_make_rows_and_tiers_and_limits_do_not(evaluate, tmp_path):
+    evaluate("builtbench/oracle", SMALL, limit=2)
+    evaluate("builtbench/oracle", {"n": 2}, max_connections=3)
+    evaluate("builtbench/oracle", SMALL, limit=1, temperature=0.5, token_limit=900)
+    evaluate("builtbench/oracle", SMALL, limit=1, system_message="our house style")
+    logs = read_logs([tmp_path])
+    plain, prompted, warm = logs.runs
+    assert [(key, len(of)) for key, of in plain.originals().items()] == [
+        (("public", "text"), 2),
+        (("public", "tools"), 2),
+    ]
+    assert warm.name == "builtbench/oracle (temperature 0.5, token_limit 900)"
+    assert "system_message #" in prompted.name
+    assert "house style" not in results_of(logs).model_dump_json()
+
+
+def test_shards_are_joined_and_a_missing_one_is_named(evaluate, tmp_path):
+    for shard in ("1/3", "3/3"):
+        evaluate("builtbench/oracle", {"n": 6, "shard": shard})
+    assert "no log holds shard 2/3 of builtbench/lux_level" in first_entry(tmp_path).unranked
+    evaluate("builtbench/oracle", {"n": 6, "shard": "2/3"})
+    whole = first_entry(tmp_path)
+    assert (whole.standing.band, whole.scores["overall"].items) == (1, 6)
+
+
+@pytest.mark.parametrize("own", ["split", "source", "pack"])
+def test_items_that_are_not_public_are_shown_only_when_asked(own, evaluate, cli, monkeypatch):
+    monkeypatch.setenv("BUILTBENCH_SPLIT_KEY", "a secret of the test's own")
+    task, value = {
+        "split": ("lux_level", "private"),
+        "source": ("building", str(TESTS / "stored" / "plan-v1.json")),
+        "pack": ("regulation", str(TESTS / "stored" / "pack-v1.toml")),
+    }[own]
+    options = SMALL | {own: value, "level": 3, "pictures": False}
+    log = evaluate("builtbench/naive", options, f"builtbench/{task}")
+    for flags in ([], ["--show-items"]):
+        assert cli("report", "logs", "--out", "site", *flags).exit_code == 0
+        written = "".join(file.read_text() for file in Path("site").iterdir())
+        assert any(sample.id in written for sample in log.samples) == bool(flags)
+        assert ("Baseline `naive`" in written) == bool(flags)
+        assert ("speak for that building only" in written) == (own == "source")
+
+
+def test_compare(evaluate, cli):
+    a, b = (evaluate(f"builtbench/{m}", {"n": 20, "tier": "text"}) for m in ("oracle", "naive"))
+    assert "A is better, on 20 items" in cli("compare", a.location, b.location).stdout
+    named = "--model-a", "builtbench/naive", "--model-b", "builtbench/oracle"
+    [tier] = json.loads(cli("compare", "logs", "logs", *named, "--json").stdout)["tiers"]
+    naive = b.results.scores[0].metrics["mean"].value
+    assert tier["overall"]["difference"]["mean"] == pytest.approx(naive - 1)
+    other = evaluate("builtbench/naive", SMALL | {"seed": 1})
+    for arguments, cause in (
+        (("logs", b.location), "give --model-a"),
+        ((a.location, other.location), "no item in common"),
+        (("nowhere", b.location), "no such file"),
+        ((TESTS / "stored" / "plan-v1.json", b.location), "cannot be read as an Inspect log"),
+    ):
+        refused = cli("compare", *arguments)
+        assert (refused.exit_code, cause in refused.stderr) == (2, True)
