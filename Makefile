@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WORKERS := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: setup demo test test-long test-install lint audit bench constraints docs
+.PHONY: setup demo test test-long test-install lint audit bench constraints docs guesses
 
 setup: .venv/.installed
 
@@ -48,6 +48,9 @@ bench: setup
 # Pins what is installed now. Upgrade in .venv first.
 constraints:
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+guesses: setup
+	$(BIN)/python -c 'from builtbench import baselines, suites; baselines.write_guesses(suites.suite(name="lite").items())'
 
 docs: setup
 	$(BIN)/python docs/catalogue.py --pictures

@@ -11,6 +11,7 @@ from builtbench_inspect.cli.grade import grade_command
 from builtbench_inspect.cli.importing import import_command
 from builtbench_inspect.cli.items import export_command, list_command, schema_command, show_command
 from builtbench_inspect.cli.report import compare_command, report_command
+from builtbench_inspect.cli.review import calibrate_command, review_command
 from builtbench_inspect.cli.study import study_command
 from builtbench_inspect.cli.sweep import sweep_command
 
@@ -33,6 +34,8 @@ class _Commands(click.Group):
         grade_command,
         report_command,
         compare_command,
+        calibrate_command,
+        review_command,
         audit_command,
         import_command,
         schema_command,
