@@ -43,6 +43,7 @@ audit: setup
 bench: setup
 	$(BIN)/python benchmarks/run.py
 	$(BIN)/python benchmarks/daylight.py
+	$(BIN)/python benchmarks/ifc.py
 
 # Pins what is installed now. Upgrade in .venv first.
 constraints:

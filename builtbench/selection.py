@@ -133,8 +133,8 @@ class Selection:
                 yield draw
         chosen = {(f.name, one.question.name) for f, of in self.series.items() for one in of}
         why = "".join(
-            f"\n  nothing to ask for {family}.{question}: {why_not(self.sources, family, [question])}"
-            for family, question in sorted(chosen - set(asked.values()))
+            f"\n  nothing to ask for {family}.{name}: {why_not(self.sources, family, [name])}"
+            for family, name in sorted(chosen - set(asked.values()))
         )
         if not asked:
             raise BadInputError(f"{named(self.sources)}: gives no items{why}")

@@ -43,12 +43,12 @@ def test_the_oracle_scores_1_and_naive_is_caught(track, evaluate):
     assert sum(scores(naive)) < 10
 
 
-def test_a_users_file_is_one_cluster_and_is_asked_nothing_twice(track, evaluate):
+def test_a_users_file_is_one_building_and_is_asked_nothing_twice(track, evaluate):
     log = evaluate(
         "builtbench/oracle", {"n": 30, "source": str(example(track))}, f"builtbench/{track}"
     )
     assert scores(log) == [1] * 30
-    assert len({sample.metadata["cluster"] for sample in log.samples}) == 1
+    assert len({sample.metadata["cluster"].split(".")[0] for sample in log.samples}) == 1
     assert len({sample.metadata["fingerprint"] for sample in log.samples}) == 30
 
     item_id = log.samples[0].id

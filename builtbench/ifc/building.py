@@ -24,7 +24,7 @@ from builtbench.ifc.spaces import (
     trim_to_walls,
 )
 from builtbench.ifc.stairs import find_stair_rooms, read_lifts, read_ramps, read_stairs
-from builtbench.ifc.step import Model
+from builtbench.ifc.step import MALFORMED, Model
 from builtbench.ifc.walls import enclose, is_exterior, read_walls, unfurnished_floors
 from builtbench.model.plan import Plan, Skylight, Space, Storey, Wall, Window
 from builtbench.model.plan_checks import plan_faults, size_faults
@@ -51,6 +51,11 @@ def read_building(model: Model, *, identified: bool) -> Imported:
         first = error.errors()[0]
         place = ".".join(map(str, (error.title, *first["loc"])))
         raise BadInputError(f"{model.path}: does not fit a plan: {place}: {first['msg']}") from None
+    except BadInputError:
+        raise
+    except MALFORMED as error:
+        cause = f"{type(error).__name__}: {printable(str(error))[:200]}"
+        raise BadInputError(f"{model.path}: is malformed, and cannot be read ({cause})") from None
     refuse_any(model.path, size_faults(plan))
     plan = _sound(model, plan)
     ids = {element.id for group in GROUPS for element in getattr(plan, group)}

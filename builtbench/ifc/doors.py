@@ -135,16 +135,19 @@ def _gap_of(model: Model, element: Any, floor: Floor, solid: Solid, host: Any) -
 def read_doors(model: Model, floors: list[Floor]) -> list[Door]:
     found = []
     for door in model.all("IfcDoor"):
-        solid, host = _located(model, door)
-        floor = solid and _floor_of_door(floors, solid.bottom_m)
-        if not solid or not floor:
-            why = "it is at no storey's floor" if solid else "it has no geometry that can be read"
-            model.notes.skip(door, why)
-        elif why := _unusable(door, gap := _gap_of(model, door, floor, solid, host), solid):
-            model.notes.skip(door, why)
-            doubt_links(model, gap.rooms, "a door of it was skipped")
-        else:
-            found.append((door, gap, solid))
+        with model.reading(door):
+            solid, host = _located(model, door)
+            floor = solid and _floor_of_door(floors, solid.bottom_m)
+            if not solid or not floor:
+                why = (
+                    "it is at no storey's floor" if solid else "it has no geometry that can be read"
+                )
+                model.notes.skip(door, why)
+            elif why := _unusable(door, gap := _gap_of(model, door, floor, solid, host), solid):
+                model.notes.skip(door, why)
+                doubt_links(model, gap.rooms, "a door of it was skipped")
+            else:
+                found.append((door, gap, solid))
     outer_m = [gap.floor.level_m for _, gap, _ in found if len(gap.rooms) == 1]
     marks_exits = any(flag(door, *_FIRE_EXIT) for door, _, _ in found)
     escape = _Escape(min(outer_m, key=abs, default=None), marks_exits)
@@ -224,26 +227,27 @@ def _door(model: Model, door: Any, gap: Gap, solid: Solid, escape: _Escape) -> D
 def read_glazing(model: Model, floors: list[Floor]) -> Iterator[Window | Skylight]:
     panels = [plate for plate in model.all("IfcPlate") if is_part_of(plate, "IfcCurtainWall")]
     for element in [*model.all("IfcWindow"), *panels]:
-        solid, host = _located(model, element)
-        if not solid:
-            model.notes.skip(element, "it has no geometry that can be read")
-            continue
-        right, left = extent(solid.hull, 0, long_axis(solid.hull) * 1j)
-        floor = floor_under(floors, min(solid.bottom_m + _FLAT_M, solid.top_m))
-        gap = floor and _gap_of(model, element, floor, solid, host)
-        in_roof = host is not None and (host.is_a("IfcRoof") or host.is_a("IfcSlab"))
-        in_wall = gap and gap.wall and solid.top_m - solid.bottom_m > _FLAT_M / 2
-        lies_flat = host is None and not in_wall and left - right > _FLAT_M
-        if (in_roof or lies_flat or predefined(element) == "SKYLIGHT") and solid.hull.area:
-            yield _skylight(model, element, solid, floors)
-        elif not gap or not gap.rooms:
-            model.notes.skip(element, "no space is beside it")
-        elif not gap.is_outer and (gap.floor.masonry or gap.rooms[1:]):
-            model.notes.skip(element, "it is indoors on both sides")
-        elif gap.width_m < _NEAR_M or solid.top_m < gap.rooms[0].floor_m + _NEAR_M:
-            model.notes.skip(element, "it is too narrow, or below the floor")
-        else:
-            yield _window(model, element, gap, solid)
+        with model.reading(element):
+            solid, host = _located(model, element)
+            if not solid:
+                model.notes.skip(element, "it has no geometry that can be read")
+                continue
+            right, left = extent(solid.hull, 0, long_axis(solid.hull) * 1j)
+            floor = floor_under(floors, min(solid.bottom_m + _FLAT_M, solid.top_m))
+            gap = floor and _gap_of(model, element, floor, solid, host)
+            in_roof = host is not None and (host.is_a("IfcRoof") or host.is_a("IfcSlab"))
+            in_wall = gap and gap.wall and solid.top_m - solid.bottom_m > _FLAT_M / 2
+            lies_flat = host is None and not in_wall and left - right > _FLAT_M
+            if (in_roof or lies_flat or predefined(element) == "SKYLIGHT") and solid.hull.area:
+                yield _skylight(model, element, solid, floors)
+            elif not gap or not gap.rooms:
+                model.notes.skip(element, "no space is beside it")
+            elif not gap.is_outer and (gap.floor.masonry or gap.rooms[1:]):
+                model.notes.skip(element, "it is indoors on both sides")
+            elif gap.width_m < _NEAR_M or solid.top_m < gap.rooms[0].floor_m + _NEAR_M:
+                model.notes.skip(element, "it is too narrow, or below the floor")
+            else:
+                yield _window(model, element, gap, solid)
 
 
 def _window(model: Model, element: Any, gap: Gap, solid: Solid) -> Window:

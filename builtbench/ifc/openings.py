@@ -7,9 +7,10 @@ import shapely
 from scipy.cluster.hierarchy import DisjointSet
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import shared, without
 from builtbench.ifc.doors import gap_at
 from builtbench.ifc.floors import Floor, Room, Strip
-from builtbench.ifc.solids import Solid, edges, extent, grown, line, pieces, xy
+from builtbench.ifc.solids import Solid, edges, extent, grown, line, pieces, united, xy
 from builtbench.ifc.spaces import tidied
 from builtbench.ifc.step import Model
 from builtbench.ifc.walls import PARALLEL, WALLS
@@ -17,7 +18,8 @@ from builtbench.model.plan import Opening
 from builtbench.model.records import SNAP_M
 
 _BARRIERS = (
-    *WALLS, "IfcDoor", "IfcWindow", "IfcPlate", "IfcColumn", "IfcRailing", "IfcBuildingElementProxy",
+    *WALLS, "IfcDoor", "IfcWindow", "IfcPlate", "IfcColumn", "IfcRailing",
+    "IfcBuildingElementProxy",
 )  # fmt: skip
 _CUTS_M = (0.3, 0.85, 1.6)
 _HEADROOM_M = 1.8
@@ -101,7 +103,7 @@ def _boundaries(model: Model, floor: Floor) -> Iterator[Opening]:
                 if free:
                     model.notes.adjust(
                         rooms[a].element,
-                        f"it is not joined to {rooms[b].id}, {gap_m:.2f} m away with no wall between",
+                        f"not joined to {rooms[b].id}, {gap_m:.2f} m away with no wall between",
                     )
                 continue
             for first_m, last_m in free:
@@ -188,7 +190,7 @@ def _part(floor: Floor, openings: list[Opening]) -> None:
                 for o in openings
                 if {a, b} == {*o.between}
             ]
-            crack = (grown(kept.shape, _PARTING_M) & cut.shape) - shapely.union_all(open_to)
+            crack = without(shared(grown(kept.shape, _PARTING_M), cut.shape), united(open_to))
             cracks = [piece for piece in pieces(crack) if piece.length > 6 * _PARTING_M]
-            if cracks and (rest := tidied(cut.shape - shapely.union_all(cracks))):
+            if cracks and (rest := tidied(without(cut.shape, united(cracks)))):
                 cut.shape = rest

@@ -11,8 +11,20 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import shared, without
 from builtbench.ifc.floors import SAME_FLOOR_M, Floor, Room, floor_under
-from builtbench.ifc.solids import Solid, centre, corners, covered_by, pieces, ring, xy
+from builtbench.ifc.solids import (
+    Solid,
+    centre,
+    corners,
+    covered_by,
+    grown,
+    pieces,
+    ring,
+    united,
+    without_slivers,
+    xy,
+)
 from builtbench.ifc.spaces import tidied
 from builtbench.ifc.step import Model, is_part_of, predefined
 from builtbench.model.plan import Roof
@@ -24,7 +36,10 @@ _MOSTLY = 0.8
 _STEEPEST = 0.18
 """The upward part of the normal of a roof pitched at just under 80 degrees."""
 _FLAT_DEG = 0.2
+_FALLS = 0.1
+"""The most that a flat roof slopes, to drain."""
 _SMALLEST_ROOF_M2 = 1
+_THICKEST_WALL_M = 0.7
 _DEEPEST_ROOF_M = 2
 
 
@@ -88,7 +103,7 @@ def _ceiling(
     over = Counter[float]()
     for ceiling in hung:
         if ceiling.bottom_m > finish_m + _HEADROOM_M and ceiling.hull.intersects(room.shape):
-            share = (ceiling.shadow & room.shape).area / room.shape.area
+            share = shared(ceiling.shadow, room.shape).area / room.shape.area
             over[round(ceiling.bottom_m - finish_m, 3)] += round(100 * share)
     height_m, percent = over.most_common(1)[0] if over else (0, 0)
     if percent > 100 * (1 - _MOSTLY):
@@ -118,7 +133,7 @@ def read_roofs(model: Model, floors: list[Floor]) -> Iterator[Roof]:
             continue
         above = [f.envelope for f in lived_in if f.level_m > under.level_m]
         is_roof = element.is_a("IfcRoof") or predefined(element) in ("ROOF", "ROOFING")
-        bare = (solid.shadow & under.envelope) - shapely.union_all(above)
+        bare = without(shared(solid.shadow, under.envelope), united(above))
         if not any(tidied(part) for part in pieces(bare) if part.area > _SMALLEST_ROOF_M2):
             continue
         tops, before = _slopes(solid, 1), len(found)
@@ -127,10 +142,11 @@ def read_roofs(model: Model, floors: list[Floor]) -> Iterator[Roof]:
                 depth_m
                 for top in tops
                 if abs(top.rise - slope.rise) < 0.06
-                and (top.shape & slope.shape).area > slope.shape.area / 4
+                and shared(top.shape, slope.shape).area > slope.shape.area / 4
                 and 0 < (depth_m := top.level_at(slope.at) - slope.level_m) < _DEEPEST_ROOF_M
             ]
-            for shape in filter(None, map(tidied, pieces(slope.shape) if depths_m else ())):
+            whole = slope.shape if abs(slope.rise) > _FALLS else _over_walls(slope.shape, under)
+            for shape in filter(None, map(tidied, pieces(whole) if depths_m else ())):
                 found.append((element, slope, shape, max(depths_m)))
         if is_roof and len(found) == before:
             model.notes.skip(element, "it has no flat underside with a top that is parallel")
@@ -142,11 +158,20 @@ def read_roofs(model: Model, floors: list[Floor]) -> Iterator[Roof]:
             yield _roof(model, element, slope, shape, max(top_m - slope.level_at(at), depth_m))
 
 
+def _over_walls(roof: BaseGeometry, under: Floor) -> BaseGeometry:
+    """A flat roof often stops at its parapet. In a plan it runs on to the walls' outer face."""
+    rim = without(under.envelope, grown(under.envelope, -_THICKEST_WALL_M))
+    rooms = united([room.shape for room in under.indoors])
+    beside = shared(rim, grown(roof, _THICKEST_WALL_M))
+    walls = without_slivers(without(beside, united([rooms, roof])), _THINNEST_M)
+    return grown(grown(united([roof, walls]), _THINNEST_M), -_THINNEST_M) if walls.area else roof
+
+
 def _is_layer(slope: Slope, shape: Polygon, other: Slope, other_shape: Polygon) -> bool:
     at = centre(shape)
     is_close = abs(other.level_at(at) - slope.level_at(at)) < _DEEPEST_ROOF_M / 2
     is_parallel = abs(other.rise - slope.rise) < 0.06
-    return is_close and is_parallel and (shape & other_shape).area > _MOSTLY * shape.area
+    return is_close and is_parallel and shared(shape, other_shape).area > _MOSTLY * shape.area
 
 
 def _slopes(solid: Solid, facing: int) -> list[Slope]:

@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 Floats = NDArray[np.float64]
 
 GRID_M = 1e-4
+_FINE_GRID_M = 1e-6
 _OFF_ANY_CORNER_M = 3.7e-4
 _LEAST_M2 = 1e-8
 
@@ -65,7 +66,12 @@ def enclosed_by(lines: BaseGeometry) -> BaseGeometry:
 
 def covered_by(triangles: Floats) -> BaseGeometry:
     flat = shapely.polygons(triangles[..., :2])
-    return shapely.union_all(flat[shapely.area(flat) > _LEAST_M2], grid_size=GRID_M)
+    return united(flat[shapely.area(flat) > _LEAST_M2], GRID_M)
+
+
+def united(areas: Iterable[BaseGeometry], grid_m: float = _FINE_GRID_M) -> BaseGeometry:
+    """Snapped, for the reason that `engines.land` gives, and quicker than it is on many."""
+    return shapely.MultiPolygon(pieces(shapely.union_all(list(areas), grid_size=grid_m)))
 
 
 def pieces(shape: BaseGeometry) -> list[Polygon]:

@@ -9,9 +9,10 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import shared, without
 from builtbench.errors import BadInputError
 from builtbench.ifc.floors import SAME_FLOOR_M, Floor, Room
-from builtbench.ifc.solids import grown, line, pieces, without_slivers
+from builtbench.ifc.solids import grown, line, pieces, united, without_slivers
 from builtbench.ifc.step import Model, flag, footprint_of, predefined, properties, type_of, whole_of
 from builtbench.ifc.uses import OUTDOOR, use_named
 from builtbench.model.plan import Use
@@ -34,7 +35,10 @@ def read_floors(model: Model) -> list[Floor]:
     """Those that have spaces, from the lowest up."""
     levels = {storey: _levels_m(model, storey) for storey in model.all("IfcBuildingStorey")}
     groups: list[tuple[Any, float, list[Room]]] = []
-    rooms = [room for space in model.all("IfcSpace") for room in _rooms(model, space)]
+    rooms: list[Room] = []
+    for space in model.all("IfcSpace"):
+        with model.reading(space):
+            rooms += _rooms(model, space)
     for room in sorted(rooms, key=lambda room: round(room.floor_m, 2)):
         storey, level_m = _storey_of(room, levels)
         near_m = _SAME_STOREY_M if storey else _SPLIT_LEVEL_M
@@ -148,9 +152,10 @@ def trim_to_walls(model: Model, floor: Floor) -> None:
         around = [
             shapes[n]
             for n, middle in middles.items()
-            if (middle & deep).length < _NARROWEST_M and (shapes[n] & core).area > _SLIVER_M / 4
+            if (middle & deep).length < _NARROWEST_M
+            and shared(shapes[n], core).area > _SLIVER_M / 4
         ]
-        trimmed = tidied(room.shape - shapely.union_all(around)) if around else None
+        trimmed = tidied(without(room.shape, united(around))) if around else None
         if trimmed and trimmed.area > room.shape.area / 2:
             if (lost_m2 := room.shape.area - trimmed.area) > _NOTICED_M2:
                 model.notes.adjust(room.element, f"{lost_m2:.2f} m² inside its walls is left out")
@@ -176,7 +181,7 @@ def _clear_of(shape: Polygon, rooms: list[Room]) -> Polygon | None:
     others = [room.shape for room in rooms]
     meets = shapely.intersects(others, grown(shape, -_STRAIGHT_M)) if others else ()
     met = [other for other, does in zip(others, meets, strict=True) if does]
-    return tidied(shape - shapely.union_all(met)) if met else shape
+    return tidied(without(shape, united(met))) if met else shape
 
 
 def carry_upwards(model: Model, floors: list[Floor], flights: BaseGeometry) -> None:
@@ -188,13 +193,15 @@ def carry_upwards(model: Model, floors: list[Floor], flights: BaseGeometry) -> N
                 solid, level_m = model.solid(room.element), upper.level_m
                 if not solid or solid.top_m < level_m + _RISES_INTO_M or not upper.indoors:
                     break
-                cut = tidied(solid.section(level_m + _RISES_INTO_M / 2) & grown(room.shape, 1))
+                cut = tidied(
+                    shared(solid.section(level_m + _RISES_INTO_M / 2), grown(room.shape, 1))
+                )
                 shape = cut and _clear_of(cut, upper.rooms)
                 if not cut or not shape or shape.area < cut.area / 2:
                     break
                 here = [s.shadow for s in slabs if abs(s.top_m - level_m) < _SAME_STOREY_M]
-                floored = (shapely.union_all(here) & shape).area > shape.area / 2
-                is_well = room.use == "stair" and (flights & shape).area > 0.85 * shape.area
+                floored = shared(united(here), shape).area > shape.area / 2
+                is_well = room.use == "stair" and shared(flights, shape).area > 0.85 * shape.area
                 is_shaft = room.use == "lift" or (room.use == "stair" and not is_well)
                 if floored and room.use not in ("lift", "stair"):
                     break

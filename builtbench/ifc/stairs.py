@@ -11,6 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
+from builtbench.engines.land import shared
 from builtbench.ifc.doors import doubt_links
 from builtbench.ifc.floors import Floor, Room
 from builtbench.ifc.solids import (
@@ -22,6 +23,7 @@ from builtbench.ifc.solids import (
     line,
     long_axis,
     point,
+    united,
     without_slivers,
     xy,
 )
@@ -61,9 +63,9 @@ def find_stair_rooms(model: Model, floors: list[Floor]) -> BaseGeometry:
     for room in (room for floor in floors for room in floor.indoors):
         here = [s.shadow for s in stairs if s.bottom_m - 0.5 < room.floor_m < s.top_m + 0.5]
         is_unknown = room.use == "other" and room.doubt
-        if is_unknown and (shapely.union_all(here) & room.shape).area > 0.4 * room.shape.area:
+        if is_unknown and shared(united(here), room.shape).area > 0.4 * room.shape.area:
             room.use, room.doubt = "stair", "a stair fills it"
-    return shapely.union_all([stair.shadow for stair in stairs])
+    return united([stair.shadow for stair in stairs])
 
 
 def read_stairs(
@@ -72,40 +74,50 @@ def read_stairs(
     open_plan = {side for opening in openings for side in opening.between}
     entered = open_plan.union(*(door.between for door in doors))
     for element, parts in bodies(model, "IfcStair"):
-        if not (solid := Solid.of(parts)):
-            model.notes.skip(element, "it has no geometry that can be read")
+        with model.reading(element):
+            yield from _stairs(model, floors, element, parts, open_plan, entered)
+
+
+def _stairs(
+    model: Model,
+    floors: list[Floor],
+    element: Any,
+    parts: list[Solid],
+    open_plan: set[str],
+    entered: set[str],
+) -> Iterator[Stair]:
+    if not (solid := Solid.of(parts)):
+        model.notes.skip(element, "it has no geometry that can be read")
+        return
+    climbs = list(_by_treads(parts, floors)) or _without_treads(element, solid, floors)
+    if not climbs:
+        _skip(model, element, solid, floors, "neither its treads nor its direction were found")
+    for flights, foot_m, head_m, width_m, doubt in climbs:
+        first, last = flights[0], flights[-1]
+        foot = _landing(floors, first[0], first[0] - first[-1], foot_m, entered)
+        head = _landing(floors, last[-1], last[-1] - last[0], head_m, entered)
+        if not foot or not head or len(flights) > _MOST_FLIGHTS:
+            end = "head" if foot else "foot"
+            why = "it winds too far" if foot and head else f"no space is at its {end}"
+            _skip(model, element, solid, floors, why)
             continue
-        climbs = list(_by_treads(parts, floors)) or _without_treads(element, solid, floors)
-        if not climbs:
-            _skip(model, element, solid, floors, "neither its treads nor its direction were found")
-        for flights, foot_m, head_m, width_m, doubt in climbs:
-            first, last = flights[0], flights[-1]
-            foot = _landing(floors, first[0], first[0] - first[-1], foot_m, entered)
-            head = _landing(floors, last[-1], last[-1] - last[0], head_m, entered)
-            if not foot or not head or len(flights) > _MOST_FLIGHTS:
-                end = "head" if foot else "foot"
-                why = "it winds too far" if foot and head else f"no space is at its {end}"
-                _skip(model, element, solid, floors, why)
-                continue
-            if (foot[1], head[1]) != (first[0], last[-1]):
-                doubt, first[0], last[-1] = "it is stretched to reach its spaces", foot[1], head[1]
-            name, sides = model.notes.new_id("ST", element), (foot[0], head[0])
-            if doubt:
-                model.notes.assume("flights", name, doubt)
-            enclosed = model.override(element).enclosed
-            if enclosed is None:
-                enclosed = all(room.use == "stair" and room.id not in open_plan for room in sides)
-                if enclosed and not flag(element, "fireexit"):
-                    model.notes.assume("enclosed", name, "it is, as only doors lead to it")
-            yield Stair(
-                id=name,
-                between=(foot[0].id, head[0].id),
-                flights=tuple(
-                    Flight(start=xy(f[0]), end=xy(f[-1]), risers=len(f)) for f in flights
-                ),
-                width=width_m,
-                enclosed=enclosed,
-            )
+        if (foot[1], head[1]) != (first[0], last[-1]):
+            doubt, first[0], last[-1] = "it is stretched to reach its spaces", foot[1], head[1]
+        name, sides = model.notes.new_id("ST", element), (foot[0], head[0])
+        if doubt:
+            model.notes.assume("flights", name, doubt)
+        enclosed = model.override(element).enclosed
+        if enclosed is None:
+            enclosed = all(room.use == "stair" and room.id not in open_plan for room in sides)
+            if enclosed and not flag(element, "fireexit"):
+                model.notes.assume("enclosed", name, "it is, as only doors lead to it")
+        yield Stair(
+            id=name,
+            between=(foot[0].id, head[0].id),
+            flights=tuple(Flight(start=xy(f[0]), end=xy(f[-1]), risers=len(f)) for f in flights),
+            width=width_m,
+            enclosed=enclosed,
+        )
 
 
 def _skip(model: Model, element: Any, solid: Solid, floors: list[Floor], why: str) -> None:
@@ -277,22 +289,29 @@ def _landing(
 
 def read_ramps(model: Model, floors: list[Floor]) -> Iterator[Ramp]:
     for element, parts in bodies(model, "IfcRamp"):
-        slopes = sorted(filter(None, map(_slope, parts)), key=lambda slope: slope[3])
-        if not slopes or not (solid := Solid.of(parts)) or not slopes[0][2]:
-            model.notes.skip(element, "no slope was found in it")
-            continue
-        path = [end for slope in slopes for end in slope[:2]]
-        foot = _landing(floors, path[0], path[0] - path[1], slopes[0][3])
-        head = _landing(floors, path[-1], path[-1] - path[-2], slopes[-1][4])
-        if not foot or not head:
-            _skip(model, element, solid, floors, f"no space is at its {'head' if foot else 'foot'}")
-            continue
-        yield Ramp(
-            id=model.notes.new_id("RA", element),
-            between=(foot[0].id, head[0].id),
-            path=tuple(map(xy, dict.fromkeys([foot[1], *path, head[1]]))),
-            width=min(slope[2] for slope in slopes),
-        )
+        with model.reading(element):
+            slopes = sorted(filter(None, map(_slope, parts)), key=lambda slope: slope[3])
+            if not slopes or not (solid := Solid.of(parts)) or not slopes[0][2]:
+                model.notes.skip(element, "no slope was found in it")
+                continue
+            path = [end for slope in slopes for end in slope[:2]]
+            foot = _landing(floors, path[0], path[0] - path[1], slopes[0][3])
+            head = _landing(floors, path[-1], path[-1] - path[-2], slopes[-1][4])
+            if not foot or not head:
+                _skip(
+                    model,
+                    element,
+                    solid,
+                    floors,
+                    f"no space is at its {'head' if foot else 'foot'}",
+                )
+                continue
+            yield Ramp(
+                id=model.notes.new_id("RA", element),
+                between=(foot[0].id, head[0].id),
+                path=tuple(map(xy, dict.fromkeys([foot[1], *path, head[1]]))),
+                width=min(slope[2] for slope in slopes),
+            )
 
 
 def read_lifts(model: Model, floors: list[Floor]) -> Iterator[Lift]:

@@ -1,7 +1,8 @@
 """An IFC file, opened: its elements, their properties and their solids."""
 
+import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ import ifcopenshell.util.placement
 import ifcopenshell.util.unit
 import numpy as np
 import shapely
+from shapely.errors import ShapelyError
 from shapely.geometry.base import BaseGeometry
 
 from builtbench.errors import BadInputError
@@ -23,9 +25,17 @@ from builtbench.ifc.solids import Floats, Solid, enclosed_by
 from builtbench.model.plan_checks import MAX_SPACES
 
 MAX_BYTES = 300_000_000
-MALFORMED = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
-"""What ifcopenshell's helpers raise on an entity that breaks the schema."""
-_ENDS_BYTES = 4096
+MALFORMED = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RuntimeError,
+    ShapelyError,
+    TypeError,
+    ValueError,
+)
+"""What comes of an entity that breaks the schema, or of a body with no volume."""
+_ENDS_CHARS = 4096
 _DEEPEST_ASSEMBLY = 4
 _NO_OVERRIDE = Override()
 
@@ -47,6 +57,14 @@ class Model:
                 found += self.file.by_type(name)
         return sorted((e for e in found if not self.override(e).skip), key=lambda e: e.id())
 
+    @contextmanager
+    def reading(self, element: Any) -> Iterator[None]:
+        """One broken element is listed, and does not stop the import."""
+        try:
+            yield
+        except MALFORMED as error:
+            self.notes.skip(element, f"it is malformed ({type(error).__name__})")
+
     def override(self, element: Any) -> Override:
         return self.overrides.elements.get(getattr(element, "GlobalId", ""), _NO_OVERRIDE)
 
@@ -66,14 +84,15 @@ class Model:
         return None
 
     def length_m(self, value: object) -> float | None:
-        is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        return float(value) * self.unit_m if is_number and value > 0 else None  # type: ignore[arg-type,operator]
+        if isinstance(value, int | float) and not isinstance(value, bool) and value > 0:
+            return value * self.unit_m
+        return None
 
 
 def open_model(path: Path, overrides: Overrides) -> Model:
-    _check_whole(path)
+    text = _whole_text(path)
     try:
-        file: Any = ifcopenshell.open(path, format=".ifc")
+        file: Any = ifcopenshell.file.from_string(text)
         spaces = len(file.by_type("IfcSpace"))
         unit_m = ifcopenshell.util.unit.calculate_unit_scale(file)
     except (ifcopenshell.Error, OSError, *MALFORMED) as error:
@@ -90,31 +109,33 @@ def open_model(path: Path, overrides: Overrides) -> Model:
     return Model(path, file, overrides, Notes(overrides.confirm), unit_m)
 
 
-def _check_whole(path: Path) -> None:
-    """The parser takes a file that stops short for a smaller building."""
+def _whole_text(path: Path) -> str:
+    """The parser takes a file that stops short for a smaller building, and drops bare accents."""
     try:
-        if (size := path.stat().st_size) > MAX_BYTES:
+        if path.stat().st_size > MAX_BYTES:
             raise BadInputError(
                 f"{path}: larger than the limit of {MAX_BYTES:,} bytes; export it without "
                 "furniture and services, or a part of it"
             )
         if not path.is_file():
             raise BadInputError(f"{path}: not a regular file")
-        with path.open("rb") as file:
-            head = file.read(_ENDS_BYTES)
-            file.seek(max(size - _ENDS_BYTES, 0))
-            tail = file.read()
+        text = path.read_text(encoding="utf-8-sig", errors="replace").strip()
     except OSError as error:
         raise BadInputError(f"{path}: {error.strerror}") from None
-    if b"ISO-10303-21" not in head or head.startswith(b"PK"):
+    if "ISO-10303-21" not in text[:_ENDS_CHARS] or text.startswith("PK"):
         raise BadInputError(
             f"{path}: not an IFC file, which starts with ISO-10303-21; unzip an .ifczip, and "
             "save ifcXML as .ifc"
         )
-    if b"END-ISO-10303-21" not in tail:
+    if "END-ISO-10303-21" not in text[-_ENDS_CHARS:]:
         raise BadInputError(
             f"{path}: is cut off, as it does not end with END-ISO-10303-21; copy or export it again"
         )
+    return text if text.isascii() else re.sub(r"[^\x00-\x7f]+", _escaped, text)
+
+
+def _escaped(letters: re.Match[str]) -> str:
+    return f"\\X4\\{letters[0].encode('utf-32-be').hex().upper()}\\X0\\"
 
 
 def properties(element: Any) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import shared
 from builtbench.ifc.floors import Floor, Strip
 from builtbench.ifc.solids import (
     Solid,
@@ -17,6 +17,7 @@ from builtbench.ifc.solids import (
     line,
     long_axis,
     pieces,
+    united,
     without_slivers,
 )
 from builtbench.ifc.spaces import tidied
@@ -39,20 +40,23 @@ _UNWALLED = 0.1
 
 def read_walls(model: Model, floors: list[Floor]) -> None:
     for wall in model.all(*WALLS):
-        if is_part_of(wall, *WALLS):
-            continue
-        if not (solid := model.solid(wall)):
-            model.notes.skip(wall, "it has no geometry that can be read")
-            continue
-        on = [floor for floor in floors if _stands_on(solid, floor.level_m)]
-        shapes = _shapes(wall, solid) if on else []
-        strips = [strip for shape in shapes for strip in _strips(shape)]
-        if not strips:
-            why = "no straight length of it was found" if on else "it is above or below the rooms"
-            model.notes.skip(wall, why)
-        for floor in on:
-            floor.masonry += shapes
-            floor.walls += [Strip(wall, *strip) for strip in strips]
+        with model.reading(wall):
+            if is_part_of(wall, *WALLS):
+                continue
+            if not (solid := model.solid(wall)):
+                model.notes.skip(wall, "it has no geometry that can be read")
+                continue
+            on = [floor for floor in floors if _stands_on(solid, floor.level_m)]
+            shapes = _shapes(wall, solid) if on else []
+            strips = [strip for shape in shapes for strip in _strips(shape)]
+            if not strips:
+                why = (
+                    "no straight length of it was found" if on else "it is above or below the rooms"
+                )
+                model.notes.skip(wall, why)
+            for floor in on:
+                floor.masonry += shapes
+                floor.walls += [Strip(wall, *strip) for strip in strips]
 
 
 def unfurnished_floors(model: Model, floors: list[Floor]) -> Iterator[Floor]:
@@ -115,21 +119,21 @@ def _strips(shape: Polygon) -> Iterator[tuple[complex, complex, float]]:
 
 def enclose(model: Model, floor: Floor, overhead: list[Solid]) -> None:
     """Sets its envelope and outline. `overhead` is the model's slabs and roofs."""
-    rooms = shapely.union_all([room.shape for room in floor.indoors])
-    built = shapely.union_all([*floor.masonry, grown(rooms, _THINNEST_M / 10)])
+    rooms = united([room.shape for room in floor.indoors])
+    built = united([*floor.masonry, grown(rooms, _THINNEST_M / 10)])
     closed = grown(grown(built, _CRACK_M), -_CRACK_M)
     above = [solid.shadow for solid in overhead if solid.bottom_m > floor.level_m + _STOREY_HIGH_M]
-    cover = shapely.union_all(above)
-    is_roofed = (cover & rooms).area > rooms.area / 2
-    outdoors = shapely.union_all([room.shape for room in floor.rooms if room.outdoor])
+    cover = united(above)
+    is_roofed = shared(cover, rooms).area > rooms.area / 2
+    outdoors = united([room.shape for room in floor.rooms if room.outdoor])
 
     def is_open(hole: Polygon) -> bool:
         if hole.area < _SMALLEST_COURTYARD_M2 or grown(hole, -_CAVITY_M).is_empty:
             return False
-        if (hole & outdoors).area > hole.area / 2:
+        if shared(hole, outdoors).area > hole.area / 2:
             return True
         if is_roofed:
-            return (hole & cover).area < hole.area / 2
+            return shared(hole, cover).area < hole.area / 2
         around = [wall for wall in floor.walls if wall.shape.dwithin(hole, _CRACK_M)]
         return bool(around) and all(flag(wall.element, "isexternal") for wall in around)
 
@@ -137,10 +141,10 @@ def enclose(model: Model, floor: Floor, overhead: list[Solid]) -> None:
         Polygon(part.exterior, [hole for hole in part.interiors if is_open(Polygon(hole))])
         for part in pieces(closed)
     ]
-    whole = without_slivers(shapely.union_all(filled).simplify(_THINNEST_M / 4), _FIN_M)
-    parts = pieces(whole | rooms)
+    whole = without_slivers(united(filled).simplify(_THINNEST_M / 4), _FIN_M)
+    parts = pieces(united([whole, rooms]))
     parts = [part for part in parts if part.intersects(rooms)] if floor.rooms else parts[:1]
-    floor.envelope = shapely.union_all(parts)
+    floor.envelope = united(parts)
     if len(parts) == 1 and _is_walled(parts[0], floor):
         floor.outline = tidied(parts[0])
     elif floor.indoors:
@@ -149,7 +153,7 @@ def enclose(model: Model, floor: Floor, overhead: list[Solid]) -> None:
 
 
 def _is_walled(envelope: BaseGeometry, floor: Floor) -> bool:
-    bare = envelope.boundary - grown(shapely.union_all(floor.masonry), _CRACK_M)
+    bare = envelope.boundary - grown(united(floor.masonry), _CRACK_M)
     return bare.length < _UNWALLED * envelope.length
 
 

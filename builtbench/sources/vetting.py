@@ -1,6 +1,5 @@
 """A question is kept only if its key holds for the whole building, whatever is only assumed."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +21,10 @@ _MEASURED: tuple[Fact, ...] = ("slab", "ceiling", "flights", "glazing")
 """A question may work a figure out from these as it is drawn, so it is drawn again."""
 _OF_ROUTES: tuple[Fact, ...] = ("exit", "links", "enclosed", "clear_width")
 """These may matter from outside the part that is shown."""
-_OF_A_ROOM: tuple[Fact, ...] = ("use", "dwelling", "ceiling", "glazing")
+_UNNAMED: tuple[Fact, ...] = ("north", "kind", "slab", "glazing")
+"""These may matter to a room or a facade that is taken from the plan without naming them."""
+_COPIED = ("plan", "kind", "north_deg", "use")
+"""What a `given` takes from the plan as it stands."""
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,16 @@ def vetted(asking: Asking, views: Views, turn: int) -> tuple[Any, str]:
 
 def words_of(question: Question[Any, Any], given: Any) -> list[str]:
     """The ids and terms that a `given` holds outside its plan."""
-    if getattr(given, "plan", None):
-        return re.findall(r'"([^"]+)"(?!:)', given.model_dump_json(exclude={"plan"}))
-    return re.findall(r"'([^' ]+)'(?!:)", repr(question.dump(given)))
+    has_plan = isinstance(getattr(given, "plan", None), Plan)
+    return list(_texts(given.model_dump(exclude={"plan"}) if has_plan else question.dump(given)))
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
 
 
 def _refusals(asking: Asking, views: Views, part: Plan, given: Any) -> Iterator[str]:
@@ -85,14 +94,26 @@ def _otherwise(
         if is_named and guess.fact in ("use", "ceiling", "glazing"):
             yield lambda: None  # Nothing is simulated twice.
         return
-    if not asking.shows_the_plan and guess.fact in _OF_A_ROOM and not is_named:
+    if not asking.shows_the_plan and guess.fact not in _UNNAMED and not is_named:
         return
     held = in_full if guess.fact in _OF_ROUTES else given
     for change in changes(guess, words):
         if asking.shows_the_plan:
             yield lambda: held.model_copy(update={"plan": change(held.plan)})  # noqa: B023
         if guess.fact in _MEASURED or not asking.shows_the_plan:
-            yield lambda: asking.put(change(part))  # noqa: B023
+            yield lambda: _if_alike(asking.question, asking.put(change(part)), given)  # noqa: B023
+
+
+def _if_alike(question: Question[Any, Any], other: Any, given: Any) -> Any:
+    """A question that is drawn again may come out as another, which has the same key by chance."""
+    is_alike = other is not None and _masked(question.dump(other)) == _masked(question.dump(given))
+    return other if is_alike else None
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _masked(part) for name, part in value.items() if name not in _COPIED}
+    return list(map(_masked, value)) if isinstance(value, list) else value
 
 
 def _holds(question: Question[Any, Any], given: Any) -> Callable[[Callable[[], Any]], bool]:

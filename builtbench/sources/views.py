@@ -1,4 +1,4 @@
-"""A user's plan as questions see it: with no names, and in parts if it is too large for a prompt."""
+"""A user's plan as questions see it: with no names, and in parts if it is too large."""
 
 from collections.abc import Collection, Iterator
 from functools import cached_property

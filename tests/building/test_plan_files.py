@@ -147,10 +147,10 @@ def test_what_is_not_a_plan_is_refused(tmp_path, text, message):
         read_plan(path)
 
 
-def test_a_plan_too_large_for_a_prompt_is_refused(tmp_path):
+def test_a_plan_past_the_limit_of_size_is_refused(tmp_path):
     space = json.loads(EXAMPLE.read_text())["spaces"][0]
-    with pytest.raises(BadInputError, match="151 spaces"):
-        read_plan(edited(tmp_path, None, None, spaces=[space] * 151))
+    with pytest.raises(BadInputError, match="2,001 spaces"):
+        read_plan(edited(tmp_path, None, None, spaces=[space] * 2001))
 
 
 def test_a_plan_as_people_type_it_reads_the_same(tmp_path):

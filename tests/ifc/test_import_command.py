@@ -1,0 +1,146 @@
+"""`builtbench import`: its files, overrides, confidentiality and refusals."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from cottage import Cottage, assumed, notes
+from ifc_writer import PROJECT
+from PIL import Image
+
+from builtbench import ifc
+from builtbench.errors import BadInputError
+from builtbench.ifc import import_ifc, step
+from builtbench.ifc.overrides import read_overrides
+from builtbench.model.plan_checks import read_plan
+from builtbench.selection import select
+
+STORED = Path(__file__).parents[1] / "stored"
+
+
+def test_it_writes_a_plan_a_drawing_and_notes(tmp_path, cli):
+    model = Cottage(("Kitchen", "Raum", "Bedroom")).joined_up()
+    path, out = model.save(tmp_path / "a.ifc"), tmp_path / "new" / "plan.json"
+    result = cli("import", str(path), "--out", str(out))
+    assert "3 spaces, 3 doors (1 exit)" in result.stdout
+    assert read_plan(out) == import_ifc(path).plan
+    with Image.open(out.with_name("plan.1.png")) as picture:
+        assert picture.width > 500
+    written = out.with_name("plan.notes.txt").read_text(encoding="utf-8")
+    assert f"G02  {model.rooms[1].GlobalId}  IfcSpace G02 Raum: use: other" in written
+
+
+def test_it_will_not_write_over_its_inputs(tmp_path, cli):
+    path = Cottage().save(tmp_path / "a.ifc")
+    before = path.read_bytes()
+    for out in (path, tmp_path / "a.overrides.json"):
+        assert cli("import", str(path), "--out", str(out)).exit_code == 2
+    assert (path.read_bytes(), len(list(tmp_path.iterdir()))) == (before, 1)
+
+
+def test_names_guids_and_the_exact_place_stay_out_of_the_plan_and_its_items(tmp_path):
+    model = Cottage((f"{PROJECT} Kitchen", "Hallway", "Dr Okafor"), origin=(512345, 5912345, 143))
+    model.joined_up().rooms[2].Name = model.rooms[2].GlobalId
+    plan = model.imported(tmp_path).plan
+    items = select(family="plan_topology,area_takeoff", n=6, source=tmp_path / "cottage.ifc")
+    logged = " ".join(item.model_dump_json() for item in items.items())
+    guids = [each.GlobalId for each in model.file.by_type("IfcRoot")]
+    for secret in (PROJECT, "Quay Lane", "51234", "591234", "53.4", "cottage", *guids):
+        assert secret not in plan.model_dump_json() + logged
+    assert "Okafor" not in logged
+    assert (plan.location.latitude_deg, plan.location.longitude_deg) == (53, -3)
+    assert plan.storeys[0].level == 0
+
+    known = model.imported(tmp_path, identified=True).plan
+    assert (known.name, known.location.latitude_deg) == (PROJECT, 53.4047)
+
+
+def test_overrides_replace_guesses_and_survive_a_changed_model(tmp_path):
+    model = Cottage(("Kitchen", "Raum", "Bedroom")).joined_up()
+    stated = {
+        "north_deg": 30,
+        "location": {"latitude_deg": -33.87, "longitude_deg": 151.21, "utc_offset_h": 10},
+        "confirm": ["kind"],
+        "elements": {
+            model.rooms[1].GlobalId: {"use": "lobby"},
+            model.front.GlobalId: {"exit": True, "clear_width_m": 0.85},
+            model.inner[0].GlobalId: {"clear_width_m": 0.8},
+        },
+    }
+    (tmp_path / "cottage.overrides.json").write_bytes(json.dumps(stated).encode("utf-8-sig"))
+    model.inner[0].GlobalId = model.rooted("IfcGroup").GlobalId[::-1]
+    model.room("Store", "G00", 12.1, 0.1, 14, 3)
+    imported = model.imported(tmp_path)
+    plan = imported.plan
+    assert (plan.spaces[1].use, plan.doors[0].clear_width, plan.north_deg) == ("lobby", 0.85, 30)
+    assert plan.location.latitude_deg == -34
+    assert assumed(plan).keys().isdisjoint({"use", "exit", "north", "kind"})
+    assert assumed(plan)["clear_width"] == {"D2", "D3"}
+    assert "which is not in the model" in notes(imported, "skipped")
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ({"use": "ballroom"}, "use: Input should be"),
+        ({"exit": True}, "an IfcSpace, which takes only"),
+        ({"clear_width_m": 850}, "less than or equal to 12"),
+    ],
+)
+def test_a_wrong_override_is_named(tmp_path, entry, message):
+    model, path = Cottage(), tmp_path / "mine.json"
+    path.write_text(json.dumps({"elements": {model.rooms[0].GlobalId: entry}}))
+    with pytest.raises(BadInputError, match=message):
+        model.imported(tmp_path, overrides=path)
+
+
+def test_stored_files_still_open():
+    overrides = read_overrides(Path("model.ifc"), STORED / "overrides-v1.json")
+    assert [each.clear_width_m for each in overrides.elements.values()] == [None, 0.85]
+    assert assumed(read_plan(STORED / "imported-plan-v1.json"))["exit"] == {"D1"}
+
+
+def test_a_model_as_windows_saves_it_reads_the_same(tmp_path):
+    path = Cottage(("Küche", "Flur", "Bad")).joined_up().save(tmp_path / "a.ifc")
+    text = path.read_text().replace("\\X2\\00FC\\X0\\", "ü")
+    assert "Küche" in text
+    other = tmp_path / "Büro 1.IFC"
+    other.write_bytes((text.replace("\n", " \r\n") + "\r\n").encode("utf-8-sig"))
+    assert import_ifc(other).plan == import_ifc(path).plan
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda text: text[: len(text) * 9 // 10], "is cut off"),
+        (lambda text: "", "not an IFC file"),
+        (lambda text: "PK\x03\x04" + text, "unzip an .ifczip"),
+        (lambda text: text.replace("'IFC4'", "'IFC9'"), "cannot be read as IFC2X3 or IFC4"),
+        (lambda text: text.replace("IFCSPACE(", "IFCSLAB("), "has no spaces"),
+        (lambda text: text.replace(".MILLI.", ".MICRO."), "units right"),
+    ],
+)
+def test_a_file_that_cannot_be_used_gets_one_message(tmp_path, cli, spoil, message):
+    path = Cottage().save(tmp_path / "a.ifc")
+    path.write_text(spoil(path.read_text()))
+    result = cli("import", str(path), "--out", str(tmp_path / "a.json"))
+    assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
+    assert message in result.stderr
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch):
+    path = Cottage().save(tmp_path / "a.ifc")
+    monkeypatch.setattr(step, "MAX_SPACES", 2)
+    with pytest.raises(BadInputError, match="has 3 spaces, and the limit is 2"):
+        import_ifc(path)
+    os.truncate(path, step.MAX_BYTES + 1)
+    with pytest.raises(BadInputError, match="larger than the limit of 300,000,000 bytes"):
+        import_ifc(path)
+
+
+def test_without_the_extra_it_says_what_to_install(monkeypatch):
+    monkeypatch.setattr(ifc, "find_spec", lambda name: None)
+    with pytest.raises(BadInputError, match=r"pip install 'builtbench\[ifc\]'"):
+        import_ifc(Path("a.ifc"))

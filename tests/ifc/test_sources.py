@@ -1,0 +1,161 @@
+"""Questions about users' buildings: several files, large ones, and what is only assumed."""
+
+import json
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+import pytest
+from blocks import block
+from cottage import Cottage
+from ifc_writer import write_plan
+
+from builtbench.errors import BadInputError
+from builtbench.families.catalogue import find_question
+from builtbench.generate.plans import make_plan
+from builtbench.model.plan import Assumed
+from builtbench.model.plan_checks import plan_faults, read_plan
+from builtbench.model.site import Location
+from builtbench.pipeline import item_by_id
+from builtbench.selection import select
+from builtbench.sources.views import MAX_SPACES_IN_A_PROMPT, Views
+
+SMALL = block(2, 4)
+
+
+def saved(plan, path, **changes):
+    path.write_text(plan.model_copy(update=changes).model_dump_json())
+    return path
+
+
+def items(source, family, n=6, **options):
+    return list(select(family=family, n=n, source=source, **options).items())
+
+
+def asked(source, family, question, n=4, difficulty="medium"):
+    selection = select(family=family, n=1, source=source, difficulty=difficulty)
+    [series] = [
+        s for each in selection.series.values() for s in each if s.question.name == question
+    ]
+    return [d.item("text") for d in islice(replace(series, source=selection.sources[0]), n)]
+
+
+def test_a_model_and_its_imported_plan_give_the_same_items(tmp_path, cli):
+    write_plan(make_plan("easy", Random(5)), tmp_path / "a.ifc", turn_deg=20)
+    cli("import", "a.ifc", "--out", "b.json")
+    of_model = items(tmp_path / "a.ifc", "plan_topology,circulation")
+    assert of_model == items(tmp_path / "b.json", "plan_topology,circulation")
+    assert {item.family for item in of_model} == {"plan_topology", "circulation"}
+    assert of_model[0].prompt in cli("show", of_model[0].id, "--source", "a.ifc").stdout
+    audit = cli("audit", "--source", "a.ifc", "--family", "plan_topology", "--n", 2, "--json",
+                "--difficulty", "easy")  # fmt: skip
+    assert audit.exit_code == 0
+    assert sum(result["items"] for result in json.loads(audit.stdout)["results"]) > 4
+
+
+def test_a_folder_is_one_split_whose_clusters_are_its_buildings(tmp_path, cli, evaluate):
+    (folder := tmp_path / "own").mkdir()
+    files = [Cottage().joined_up().save(folder / "a.ifc"), saved(SMALL, folder / "b.json")]
+    (folder / "a.overrides.json").write_text('{"confirm": ["exit"]}')
+    cli("import", files[0], "--out", folder / "a.json")
+    saved(SMALL, folder / "copy of b.json")
+    made = items(folder, "plan_topology")
+    assert len({item.cluster for item in made}) == 2
+    [split] = {item.split for item in made}
+    assert split.startswith("source-")
+    assert made == items(files[::-1], "plan_topology")
+    assert made == items(f"{files[0]}, {files[1]}", "plan_topology")
+    assert [item_by_id(item.id, folder) for item in made[:2]] == made[:2]
+    options = {"source": list(map(str, files)), "n": 4, "family": "plan_topology", "tier": "text"}
+    log = evaluate("builtbench/oracle", options, "builtbench/building")
+    assert {sample.id for sample in log.samples} == {item.id for item in made[:4]}
+
+
+def test_a_source_that_cannot_be_used_is_named(tmp_path):
+    with pytest.raises(BadInputError, match=r"holds no \.ifc or \.json file"):
+        items(tmp_path, "section")
+    with pytest.raises(BadInputError, match="gives a building, not a site"):
+        items(tmp_path / "a.ifc", "site_metrics")
+    path = saved(SMALL, tmp_path / "a.json", assumed=(Assumed(fact="exit", of=("C0",)),))
+    with pytest.raises(BadInputError, match="assumed exit: C0 is not among the doors"):
+        read_plan(path)
+
+
+def test_a_lone_building_is_resampled_by_room_or_if_tall_by_storey(tmp_path):
+    for storeys, unit in ((2, ".room-"), (8, ".storey-")):
+        made = asked(saved(block(storeys, 4), tmp_path / "a.json"), "circulation", "exit_route")
+        assert all(unit in item.cluster for item in made)
+        assert len({item.cluster for item in made}) > 1
+
+
+@pytest.mark.parametrize(
+    ("fact", "of", "family", "question"),
+    [
+        ("exit", ("Xwest", "Xeast"), "circulation", "exit_route"),
+        ("north", (), "sun_position", "sunlit_rooms"),
+        ("north", (), "area_takeoff", "window_to_wall"),
+        ("use", tuple(s.id for s in SMALL.spaces), "plan_topology", "counts"),
+        ("links", tuple(s.id for s in SMALL.spaces), "plan_topology", "counts"),
+        ("flights", tuple(s.id for s in SMALL.stairs), "circulation", "stair_route"),
+        ("ceiling", tuple(s.id for s in SMALL.spaces), "daylight", "average_daylight_factor"),
+    ],
+)
+def test_no_key_rests_on_what_is_assumed(tmp_path, fact, of, family, question):
+    assert asked(saved(SMALL, tmp_path / "sure.json"), family, question, 1)
+    doubted = saved(SMALL, tmp_path / "not.json", assumed=(Assumed(fact=fact, of=of),))
+    assert not asked(doubted, family, question, 1)
+    assert asked(doubted, "section", "cut_line", 1)
+
+
+def test_an_assumed_width_keeps_out_only_the_questions_about_it(tmp_path):
+    unsure = tuple(door.id for door in SMALL.doors[::2])
+    path = saved(SMALL, tmp_path / "a.json", assumed=(Assumed(fact="clear_width", of=unsure),))
+    made = asked(path, "dimensional_rules", "access_sizes", 30, "easy")
+    doors = {item.given["element"] for item in made if item.given["measure"] == "door_width"}
+    assert doors
+    assert doors.isdisjoint(unsure)
+
+
+def test_a_family_that_does_not_apply_says_why(tmp_path, caplog):
+    path = Cottage().joined_up().save(tmp_path / "a.ifc")
+    made = items(path, "plan_topology,circulation,overhang", 3, difficulty="easy")
+    assert {item.family for item in made} == {"plan_topology"}
+    assert (
+        "circulation is not asked: its keys would rest on what is only assumed (exit)"
+        in caplog.text
+    )
+    assert "overhang is not asked: no sound item was found; it needs" in caplog.text
+
+
+def test_the_sun_is_asked_about_where_the_building_is(tmp_path):
+    location = Location(latitude_deg=-34, longitude_deg=151, utc_offset_h=10)
+    path = saved(SMALL, tmp_path / "a.json", location=location)
+    [item] = asked(path, "sun_position", "sun_angles", 1)
+    assert item.given["location"] == location.model_dump()
+
+
+@pytest.mark.parametrize(
+    ("storeys", "bays"), [(10, 25), pytest.param(2, 125, marks=pytest.mark.long)]
+)
+def test_500_spaces_are_asked_about_in_parts_with_the_keys_of_the_whole(tmp_path, storeys, bays):
+    plan = read_plan(path := saved(block(storeys, bays), tmp_path / "a.json"))
+    parts = Views(plan).parts
+    assert len(plan.spaces) > 500
+    assert {s.id for part in parts for s in part.spaces} == {s.id for s in plan.spaces}
+    assert all(len(part.spaces) <= MAX_SPACES_IN_A_PROMPT for part in parts)
+    assert list(plan_faults(parts[-1])) == []
+
+    made = items(path, "plan_topology,circulation,area_takeoff", 6, difficulty="medium")
+    assert len({item.family for item in made}) == 3
+    for item in made:
+        question = find_question(item.family, item.question)
+        whole = question.solve(question.load(item.given).model_copy(update={"plan": plan}))
+        assert all(field.agrees(item.key[field.name], whole[field.name]) for field in item.fields)
+        assert "Only part of it is shown" in item.prompt
+
+
+def test_a_question_that_the_cut_would_falsify_is_not_asked(tmp_path):
+    """No part holds all the floor or the windows of a storey of 161 spaces."""
+    for question in ("net_gross", "window_to_wall"):
+        assert asked(saved(block(1, 20), tmp_path / "a.json"), "area_takeoff", question, 1)
+        assert not asked(saved(block(1, 80), tmp_path / "b.json"), "area_takeoff", question, 1)

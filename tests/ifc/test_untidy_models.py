@@ -1,0 +1,241 @@
+"""What authoring tools and their users really do."""
+
+import pytest
+import shapely
+from cottage import Cottage, assumed, links, notes
+from ifc_writer import strip
+
+from builtbench.engines.topology import ways_out
+from builtbench.ifc.uses import use_named
+from builtbench.model.plan_index import index_of
+
+ALL_DOORS = ["G01|G02", "G02|G03", "G02|outside"]
+
+
+def areas(plan):
+    return [round(index_of(plan).polygon(space.id).area, 2) for space in plan.spaces]
+
+
+def test_a_wall_between_two_rooms_joins_nothing(tmp_path):
+    plan = Cottage().imported(tmp_path).plan
+    assert (plan.doors, plan.openings, areas(plan)) == ((), (), [18.24] * 3)
+
+
+def test_spaces_drawn_to_the_middle_of_their_walls_are_trimmed_and_not_open(tmp_path):
+    plan = Cottage(inset=0).joined_up().imported(tmp_path).plan
+    assert (areas(plan), links(plan.doors), plan.openings) == ([18.24] * 3, ALL_DOORS, ())
+
+
+def test_spaces_that_touch_are_open_only_where_no_wall_stands(tmp_path):
+    model = Cottage(inset=0, inner=(8,))
+    model.wall(4 + 0j, 4 + 3j)
+    [opening] = model.imported(tmp_path).plan.openings
+    assert links([opening]) == ["G01|G02"]
+    assert abs(opening.end[1] - opening.start[1]) == pytest.approx(1.9, abs=0.01)
+
+
+def test_a_gap_in_a_wall_is_a_way_through_and_a_missing_wall_is_not(tmp_path):
+    model = Cottage(inner=())
+    model.wall(4 + 0j, 4 + 3j)
+    imported = model.imported(tmp_path)
+    assert links(imported.plan.openings) == ["G01|G02"]
+    assert "not joined to G03" in notes(imported, "adjusted")
+
+
+def test_a_model_with_no_walls_has_its_doors_and_no_openings(tmp_path):
+    model = Cottage(inset=0, openings=False).joined_up()
+    model.state(model.front, "Pset_DoorCommon", IsExternal=True)
+    for wall in model.walls.values():
+        wall.Representation = None
+    plan = model.imported(tmp_path).plan
+    assert (links(plan.doors), plan.openings, plan.storeys[0].outline) == (ALL_DOORS, (), None)
+
+
+def test_a_hatch_a_recess_and_an_unrelated_door_are_no_doorways(tmp_path):
+    model = Cottage(openings=False)
+    model.cut(model.ground, model.walls[4], 4 + 1j, 1j, 0.9, 1, 2.1)
+    model.cut(model.ground, model.walls[4], 4.1 + 3j, 1j, 0.9, 0, 2.1, depth=0.2)
+    model.cut(model.ground, model.walls[8], 8 + 2j, 1j, 0.9, 0, 2.1)
+    model.door(8, 8 + 2j)
+    plan = model.imported(tmp_path).plan
+    assert (plan.openings, links(plan.doors)) == ((), ["G02|G03"])
+
+
+def test_a_door_to_a_room_with_no_space_leads_neither_outside_nor_beyond(tmp_path):
+    imported = Cottage(("Kitchen", None, "Bedroom")).joined_up().imported(tmp_path)
+    assert imported.plan.doors == ()
+    assert "somewhere indoors that has no space" in notes(imported, "skipped")
+    assert assumed(imported.plan)["links"] == {"G01", "G03"}
+
+
+def test_a_door_is_found_by_its_placement_alone_or_with_its_leaf_open(tmp_path):
+    model = Cottage(openings=False).joined_up()
+    model.front.Representation = None
+    model.file.remove(model.inner[0])
+    frame, leaf = shapely.box(0, -0.1, 0.9, 0.1), shapely.box(0, 0, 0.04, 0.95)
+    sizes = {"OverallWidth": 900, "OverallHeight": 2100}
+    prisms = [(frame, 2.05, 2.1), (leaf, 0, 2.05)]
+    model.add("IfcDoor", model.ground, prisms, at=(4, 2, 0), along=1j, **sizes)
+    assert links(model.imported(tmp_path).plan.doors) == ALL_DOORS
+
+
+def test_a_door_through_a_wall_built_of_two_leaves(tmp_path):
+    model = Cottage(inner=(8,))
+    model.walls[4] = model.wall(3.95 + 0j, 3.95 + 5j, 0.1)
+    model.wall(4.05 + 0j, 4.05 + 5j, 0.1)
+    assert links(model.joined_up().imported(tmp_path).plan.doors) == ALL_DOORS
+
+
+def test_one_wall_that_runs_round_the_building(tmp_path):
+    model = Cottage(openings=False).joined_up()
+    for side in (0, 12, "south", "north"):
+        model.walls[side].Representation = None
+    ring = shapely.box(-0.1, -0.1, 12.1, 5.1) - shapely.box(0.1, 0.1, 11.9, 4.9)
+    model.add("IfcWall", model.ground, [(ring, 0, 2.7)])
+    plan = model.imported(tmp_path).plan
+    assert links(plan.doors) == ALL_DOORS
+    assert [wall.thickness for wall in plan.walls if wall.exterior] == [0.2] * 4
+
+
+def test_a_curtain_wall_has_a_door_and_its_panels_are_windows(tmp_path):
+    model = Cottage(openings=False)
+    model.walls["south"].Representation = None
+    curtain = model.add("IfcCurtainWall", model.ground, [])
+    for start, end, name in (
+        (0, 4, "Glazed"),
+        (4, 5.5, "Panel"),
+        (6.5, 8, "Glas"),
+        (8, 12, "玻璃"),
+    ):
+        panel = strip(start + 0.05j, end + 0.05j, 0.03), 0, 2.7
+        model.add("IfcPlate", model.ground, [panel], whole=curtain, Name=name)
+    leaf = strip(5.5 + 0.05j, 6.5 + 0.05j, 0.05), 0, 2.4
+    model.add("IfcDoor", model.ground, [leaf], whole=curtain)
+    plan = model.imported(tmp_path).plan
+    assert links(plan.doors) == ["G02|outside"]
+    assert [window.space for window in plan.windows] == ["G01", "G02", "G02", "G03"]
+    assert assumed(plan)["glazing"] == {plan.windows[1].id}
+
+
+def test_a_space_that_only_groups_others_or_repeats_one_is_skipped(tmp_path):
+    model = Cottage().joined_up()
+    model.room("Flat 1", "F1", 0.1, 0.1, 11.9, 4.9)
+    model.room("Kitchen", "G09", 0.1, 0.1, 3.9, 4.9)
+    imported = model.imported(tmp_path)
+    assert [space.id for space in imported.plan.spaces] == ["G01", "G02", "G03"]
+    assert notes(imported, "skipped").count("other spaces cover most of it") == 2
+
+
+def test_a_space_drawn_only_in_plan_is_read_and_one_with_no_shape_is_listed(tmp_path):
+    model = Cottage().joined_up()
+    new, corners = model.file.create_entity, ((0.1, 0.1), (3.9, 0.1), (3.9, 4.9), (0.1, 4.9))
+    points = [model.point(*at) for at in corners]
+    curves = new("IfcGeometricCurveSet", [new("IfcPolyline", [*points, points[0]])])
+    drawn = new("IfcShapeRepresentation", model.context, "FootPrint", "GeometricCurveSet", [curves])
+    model.rooms[0].Representation.Representations = [drawn]
+    model.add("IfcSpace", model.ground, [], Name="G04")
+    imported = model.imported(tmp_path)
+    assert (areas(imported.plan), links(imported.plan.doors)) == ([18.24] * 3, ALL_DOORS)
+    assert "no geometry" in notes(imported, "skipped")
+
+
+def test_a_door_to_a_terrace_leads_outside(tmp_path):
+    model = Cottage().joined_up()
+    model.room("Terrasse", "T1", 4, -3, 8, -0.1)
+    plan = model.imported(tmp_path).plan
+    assert links(plan.doors) == ALL_DOORS
+    assert [space.id for space in plan.spaces if space.outdoor] == ["T1"]
+
+
+def two_storeys(**options):
+    """The walls and the middle space rise through both."""
+    model = Cottage(("Kitchen", None, "Living"), **options)
+    for wall in model.walls.values():
+        wall.Representation = None
+    model.walls = {x: model.wall(x + 0j, x + 5j, top=6) for x in (0, 4, 8, 12)}
+    model.walls |= {n: model.wall(y - 0.1, y + 12.1, top=6) for n, y in (("south", 0j), ("n", 5j))}
+    model.room("Treppenhaus", "G02", 4.1, 0.1, 7.9, 4.9, top=5.8)
+    upper = model.storey(3)
+    model.room("Bedroom", "U1", 0.1, 0.1, 3.9, 4.9, storey=upper)
+    model.door(4, 4 + 4.4j, upper)
+    return model.joined_up()
+
+
+def test_walls_and_a_stair_space_that_span_storeys_are_split(tmp_path):
+    model = two_storeys()
+    steps = [
+        (shapely.box(6.5, 0.4 + n / 4, 7.5, 0.675 + n / 4), 0.2 * n + 0.16, 0.2 * n + 0.2)
+        for n in range(14)
+    ]
+    model.add("IfcStair", model.ground, steps)
+    plan = model.imported(tmp_path).plan
+    [stair] = plan.stairs
+    assert (stair.between, stair.width) == (("G02", "G02/L2"), 1)
+    assert [flight.risers for flight in stair.flights] == [15]
+    assert [sum(wall.storey == storey for wall in plan.walls) for storey in ("L1", "L2")] == [6, 6]
+    assert "U1" in ways_out(plan)
+    assert "flights" not in assumed(plan)
+
+
+def test_stacked_stair_spaces_are_joined_only_by_a_stair(tmp_path):
+    model = two_storeys()
+    assert "U1" not in ways_out(model.imported(tmp_path).plan)
+    model.add("IfcStair", model.ground, [(shapely.box(6.5, 0.4, 7.5, 4), 0, 3)])
+    plan = model.imported(tmp_path).plan
+    assert "U1" in ways_out(plan)
+    assert assumed(plan)["flights"] == {"ST1"}
+
+
+@pytest.mark.parametrize("schema", ["IFC2X3", "IFC4"])
+def test_names_in_any_language_are_kept_and_read(tmp_path, schema):
+    names = ("Küche 2", "Коридор", "主卧")
+    plan = Cottage(names, schema=schema).imported(tmp_path).plan
+    assert [(space.name, space.use) for space in plan.spaces] == list(
+        zip(names, ("kitchen", "corridor", "bedroom"), strict=True)
+    )
+    assert "use" not in assumed(plan)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("MASTER BEDROOM 2", ("bedroom", True)),
+        ("Salle d'eau", ("bathroom", True)),
+        ("Men's W.C.", ("wc", True)),
+        ("Kitchen / Dining", ("kitchen", False)),
+        ("Elternschlafzimmer", ("bedroom", False)),
+        ("Roof plant", ("plant", False)),
+        ("Badminton", None),
+        ("Room", None),
+    ],
+)
+def test_only_a_whole_name_states_a_use(name, expected):
+    assert use_named([name]) == expected
+
+
+def test_exits_and_widths_are_assumed_unless_the_file_states_them(tmp_path):
+    model = Cottage().joined_up()
+    back = model.door("north", 2 + 5j)
+    model.state(model.front, "Revit", IsFireExit="IsFireExit")
+    model.state(back, "Pset_DoorCommon", FireExit=False)
+    plan = model.imported(tmp_path).plan
+    assert assumed(plan)["exit"] == {door.id for door in plan.doors if door.exit} == {"D1", "D4"}
+    assert len(assumed(plan)["clear_width"]) == 4
+
+    model.state(model.front, "Pset_DoorCommon", FireExit=True)
+    model.state(model.front, "Maße", **{"Lichte Breite": 820.0})
+    plan = model.imported(tmp_path).plan
+    assert [(door.id, door.clear_width) for door in plan.doors if door.exit] == [("D1", 0.82)]
+    assert "exit" not in assumed(plan)
+    assert "D1" not in assumed(plan)["clear_width"]
+
+
+def test_north_comes_from_true_north_or_the_map_or_is_assumed(tmp_path):
+    assert "north" in assumed(Cottage().imported(tmp_path).plan)
+    plan = Cottage(north_deg=25).imported(tmp_path).plan
+    assert (plan.north_deg, "north" in assumed(plan)) == (25, False)
+    model = Cottage()
+    grid = model.file.create_entity("IfcProjectedCRS", "EPSG:27700")
+    # The model's x axis points north-east, so north is 45 degrees clockwise from its y axis.
+    model.file.create_entity("IfcMapConversion", model.context, grid, 3e5, 4e5, 9.0, 1.0, 1.0)
+    assert model.imported(tmp_path).plan.north_deg == 45
