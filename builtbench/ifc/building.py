@@ -1,7 +1,6 @@
 """A model as a Plan that passes every check, with notes on all that did not go in."""
 
 import re
-from itertools import chain
 
 import shapely
 from pydantic import ValidationError
@@ -9,6 +8,7 @@ from pydantic import ValidationError
 from builtbench.errors import BadInputError
 from builtbench.fields.base import Effect
 from builtbench.ifc import project
+from builtbench.ifc.climbs import read_lifts, read_ramps
 from builtbench.ifc.doors import read_doors, read_glazing
 from builtbench.ifc.floors import Floor
 from builtbench.ifc.notes import Imported, printable
@@ -23,10 +23,21 @@ from builtbench.ifc.spaces import (
     read_floors,
     trim_to_walls,
 )
-from builtbench.ifc.stairs import find_stair_rooms, read_lifts, read_ramps, read_stairs
+from builtbench.ifc.stairs import find_stair_rooms, read_stairs
 from builtbench.ifc.step import MALFORMED, Model
 from builtbench.ifc.walls import enclose, is_exterior, read_walls, unfurnished_floors
-from builtbench.model.plan import Plan, Skylight, Space, Storey, Wall, Window
+from builtbench.model.plan import (
+    Door,
+    Opening,
+    Plan,
+    Ramp,
+    Skylight,
+    Space,
+    Stair,
+    Storey,
+    Wall,
+    Window,
+)
 from builtbench.model.plan_checks import plan_faults, size_faults
 from builtbench.model.plan_parts import GROUPS, without
 from builtbench.model.reading import refuse_any
@@ -65,7 +76,8 @@ def read_building(model: Model, *, identified: bool) -> Imported:
         tuple(note for note in notes.written if not note.id or note.id in ids),
         {
             part.id: printable(str(notes.elements[part.id].GlobalId))
-            for part in chain(plan.spaces, plan.doors, plan.stairs)
+            for group in (plan.spaces, plan.doors, plan.stairs)
+            for part in group
         },
     )
 
@@ -115,7 +127,7 @@ def _drafted(model: Model, floors: list[Floor], identified: bool) -> Plan:
     stairs = list(read_stairs(model, floors, doors, openings))
     ramps = list(read_ramps(model, floors))
     rooms = [room for floor in floors for room in floor.indoors]
-    links = [link.between for link in chain(doors, openings, stairs, ramps)]
+    links = [link.between for group in (doors, openings, stairs, ramps) for link in group]
     dwellings = project.find_dwellings(model, rooms, links)
     names = project.project_names(model)
     hidden = [] if identified else names
@@ -192,10 +204,14 @@ def _walls(floor: Floor) -> list[Wall]:
     ]
 
 
+def _links(plan: Plan) -> list[Door | Opening | Stair | Ramp]:
+    return [*plan.doors, *plan.openings, *plan.stairs, *plan.ramps]
+
+
 def _sound(model: Model, plan: Plan) -> Plan:
     """Leaves out whatever the checks on a plan refuse, and says so."""
     while faults := list(plan_faults(plan)):
-        dropped, unbounded = set(), set()
+        dropped, unbounded = set[str](), set[str]()
         for fault in faults:
             found = _AT_FAULT.match(fault)
             if not found or found[2] not in model.notes.elements or fault.startswith("storeys"):
@@ -215,9 +231,9 @@ def _sound(model: Model, plan: Plan) -> Plan:
             for s in plan.storeys
         )
         before, plan = plan, without(plan, dropped).model_copy(update={"storeys": storeys})
-        kept = {link.id for link in chain(plan.doors, plan.openings, plan.stairs, plan.ramps)}
+        kept = {link.id for link in _links(plan)}
         spaces = {space.id for space in plan.spaces if space.use != "void"}
-        for link in chain(before.doors, before.openings, before.stairs, before.ramps):
+        for link in _links(before):
             for side in sorted(spaces.intersection(link.between)) if link.id not in kept else ():
                 model.notes.assume("links", side, "that it has no other way in; one was skipped")
         if all(space.outdoor or space.use == "void" for space in plan.spaces):

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from builtbench.ifc.floors import Floor, Room, Strip, floor_under
 from builtbench.ifc.solids import Solid, centre, extent, long_axis, point, ring, xy
-from builtbench.ifc.step import Model, flag, is_part_of, predefined, properties, type_of
+from builtbench.ifc.step import Model, flag, is_part_of, parts_of, predefined, properties, type_of
 from builtbench.ifc.uses import mentions
 from builtbench.model.plan import Door, Skylight, Window
 from builtbench.model.records import OUTSIDE, SNAP_M
@@ -47,12 +47,14 @@ class Gap:
     @property
     def is_outer(self) -> bool:
         """Whether it has a room on one side and the open air on the other."""
-        if len(self.rooms) != 1 or not self.floor.masonry:
+        if len(self.rooms) != 1:
             return False
         away = self.along * (-1j if self.hits[0] else 1j)
         beyond = point(self.at + away * (self.thickness_m / 2 + _LINING_M))
         outdoors = (room.shape for room in self.floor.rooms if room.outdoor)
-        return not self.floor.envelope.covers(beyond) or any(o.covers(beyond) for o in outdoors)
+        # With no walls to go by, a gap among the spaces may be a room that is not modelled.
+        indoors = self.floor.envelope if self.floor.masonry else self.floor.envelope.convex_hull
+        return not indoors.covers(beyond) or any(o.covers(beyond) for o in outdoors)
 
     def hosted(self, model: Model) -> tuple[str, complex]:
         """Its wall and its centre. Where no one wall fills the gap, a piece is made that does."""
@@ -187,6 +189,8 @@ def _unusable(door: Any, gap: Gap, solid: Solid) -> str:
 def _door(model: Model, door: Any, gap: Gap, solid: Solid, escape: _Escape) -> Door:
     notes, override, stated = model.notes, model.override(door), properties(door)
     name, (wall, at) = notes.new_id("D", door), gap.hosted(model)
+    if len(gap.rooms) == 1 and flag(door, "isexternal") is False:
+        doubt_links(model, gap.rooms, f"{name} leads out of the model, and is not marked external")
     left, right = (hit[0].id if hit else OUTSIDE for hit in gap.hits)
     is_outer = OUTSIDE in (left, right)
 
@@ -226,6 +230,9 @@ def _door(model: Model, door: Any, gap: Gap, solid: Solid, escape: _Escape) -> D
 
 def read_glazing(model: Model, floors: list[Floor]) -> Iterator[Window | Skylight]:
     panels = [plate for plate in model.all("IfcPlate") if is_part_of(plate, "IfcCurtainWall")]
+    for wall in model.all("IfcCurtainWall"):
+        if not any(parts_of(wall)):
+            model.notes.adjust(wall, "it has no panels, so it is taken as a solid wall")
     for element in [*model.all("IfcWindow"), *panels]:
         with model.reading(element):
             solid, host = _located(model, element)

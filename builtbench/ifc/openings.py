@@ -58,7 +58,7 @@ def _doorways(model: Model, floor: Floor) -> Iterator[Opening]:
     for host in dict.fromkeys(wall.element for wall in floor.walls if wall.element):
         for relation in host.HasOpenings:
             cut = relation.RelatedOpeningElement
-            if not cut or getattr(cut, "HasFillings", ()) or model.override(cut).skip:
+            if not cut or getattr(cut, "HasFillings", None) or model.override(cut).skip:
                 continue
             if not (solid := model.solid(cut)) or not solid.hull.area:
                 continue

@@ -117,7 +117,7 @@ def kind_of(model: Model, rooms: list[Room], dwellings: int) -> Kind:
     if model.overrides.kind:
         return model.overrides.kind
     uses = Counter(room.use for room in rooms)
-    kind = next((kind for use, kind in _TELLING.items() if use in uses), "other")
+    kind: Kind = next((kind for use, kind in _TELLING.items() if use in uses), "other")
     if uses["bedroom"] and uses["living"]:
         kind = "apartments" if dwellings > 1 or uses["kitchen"] > 1 else "house"
     model.notes.assume("kind", "", f"{kind}, from the uses of its rooms")

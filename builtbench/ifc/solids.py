@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import shapely
@@ -30,7 +31,7 @@ class Solid:
 
     @cached_property
     def hull(self) -> BaseGeometry:
-        return shapely.multipoints(self.triangles[..., :2].reshape(-1, 2)).convex_hull
+        return hull_of(self.triangles.reshape(-1, 3))
 
     @cached_property
     def shadow(self) -> BaseGeometry:
@@ -59,13 +60,17 @@ class Solid:
         return enclosed_by(self.cut_lines(level_m))
 
 
+def hull_of(points: Floats) -> BaseGeometry:
+    return cast(BaseGeometry, shapely.multipoints(points[:, :2])).convex_hull
+
+
 def enclosed_by(lines: BaseGeometry) -> BaseGeometry:
     """A loop inside a loop is a hole."""
     return shapely.build_area(shapely.union_all([lines], grid_size=GRID_M))
 
 
 def covered_by(triangles: Floats) -> BaseGeometry:
-    flat = shapely.polygons(triangles[..., :2])
+    flat = np.asarray(shapely.polygons(triangles[..., :2]))
     return united(flat[shapely.area(flat) > _LEAST_M2], GRID_M)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from statistics import median_low
 from typing import Any, cast
 
 import shapely
@@ -13,14 +14,23 @@ from builtbench.engines.land import shared, without
 from builtbench.errors import BadInputError
 from builtbench.ifc.floors import SAME_FLOOR_M, Floor, Room
 from builtbench.ifc.solids import grown, line, pieces, united, without_slivers
-from builtbench.ifc.step import Model, flag, footprint_of, predefined, properties, type_of, whole_of
+from builtbench.ifc.step import (
+    Model,
+    flag,
+    footprint_of,
+    parts_of,
+    predefined,
+    properties,
+    type_of,
+    whole_of,
+)
 from builtbench.ifc.uses import OUTDOOR, use_named
 from builtbench.model.plan import Use
 from builtbench.model.records import MAX_VERTICES
 
 _CUT_M = 0.05
 _SPLIT_LEVEL_M = 1.5
-"""A floor further than this from a storey's level is on another storey."""
+"""Floors closer than this are split levels of one storey."""
 _SAME_STOREY_M = 0.3
 _RISES_INTO_M = 1.0
 _SLIVER_M = 0.02
@@ -41,8 +51,7 @@ def read_floors(model: Model) -> list[Floor]:
             rooms += _rooms(model, space)
     for room in sorted(rooms, key=lambda room: round(room.floor_m, 2)):
         storey, level_m = _storey_of(room, levels)
-        near_m = _SAME_STOREY_M if storey else _SPLIT_LEVEL_M
-        group = next((g for g in groups if abs(g[1] - level_m) < near_m), None)
+        group = next((g for g in groups if abs(g[1] - level_m) < _SPLIT_LEVEL_M), None)
         if not group:
             groups.append(group := (storey, level_m, []))
         group[2].append(room)
@@ -79,9 +88,9 @@ def _storey_of(room: Room, levels: dict[Any, list[float]]) -> tuple[Any, float]:
 
 def _floor(storey: Any, level_m: float, rooms: list[Room]) -> Floor:
     """A storey's level is that of its finished floor, which a model's need not be."""
-    floors_m = [room.floor_m for room in rooms if not room.outdoor]
-    if floors_m and all(abs(floor_m - level_m) > SAME_FLOOR_M for floor_m in floors_m):
-        level_m = Counter(round(floor_m, 3) for floor_m in floors_m).most_common(1)[0][0]
+    floors_m = [room.floor_m for room in rooms if not room.outdoor] or [level_m]
+    if abs((usual_m := median_low(floors_m)) - level_m) > SAME_FLOOR_M:
+        level_m = usual_m
     steps_m = [level_m]
     for room in rooms:
         steps_m.append(room.floor_m)
@@ -92,6 +101,9 @@ def _floor(storey: Any, level_m: float, rooms: list[Room]) -> Floor:
 def _rooms(model: Model, space: Any) -> Iterator[Room]:
     if predefined(space) == "GFA":
         model.notes.skip(space, "it is a gross floor area, not a room")
+        return
+    if not space.Representation and any(part.is_a("IfcSpace") for part in parts_of(space)):
+        model.notes.skip(space, "it only groups other spaces")
         return
     top_m = None
     if solid := model.solid(space):
@@ -205,7 +217,7 @@ def carry_upwards(model: Model, floors: list[Floor], flights: BaseGeometry) -> N
                 is_shaft = room.use == "lift" or (room.use == "stair" and not is_well)
                 if floored and room.use not in ("lift", "stair"):
                     break
-                use, doubt = (room.use, room.doubt) if is_shaft else (cast(Use, "void"), "")
+                use, doubt = (room.use, room.doubt) if is_shaft else ("void", "")
                 upper.rooms.append(Room(room.element, shape, level_m, None, use, doubt, below=room))
 
 

@@ -27,6 +27,7 @@ from builtbench.model.plan_checks import MAX_SPACES
 MAX_BYTES = 300_000_000
 MALFORMED = (
     ArithmeticError,
+    AssertionError,
     AttributeError,
     LookupError,
     RuntimeError,
@@ -37,6 +38,7 @@ MALFORMED = (
 """What comes of an entity that breaks the schema, or of a body with no volume."""
 _ENDS_CHARS = 4096
 _DEEPEST_ASSEMBLY = 4
+_DEEPEST_PLACEMENT = 32
 _NO_OVERRIDE = Override()
 
 
@@ -76,7 +78,7 @@ class Model:
 
     def frame(self, element: Any) -> Floats | None:
         """Its placement in the world, as a matrix in metres."""
-        with suppress(*MALFORMED):
+        with suppress(*MALFORMED), np.errstate(invalid="raise"):
             if element.ObjectPlacement:
                 matrix = ifcopenshell.util.placement.get_local_placement(element.ObjectPlacement)
                 matrix[:3, 3] *= self.unit_m
@@ -190,17 +192,19 @@ def is_part_of(element: Any, *classes: str) -> bool:
 def footprint_of(element: Any) -> tuple[BaseGeometry, float] | None:
     """The area inside its curves, and their level, for an element that is drawn only in plan."""
     for drawn in getattr(element.Representation, "Representations", None) or ():
-        if drawn.RepresentationIdentifier == "FootPrint":
+        if drawn.RepresentationIdentifier == "FootPrint" and not _is_placed_in_a_loop(element):
             with suppress(*MALFORMED):
                 shape: Any = ifcopenshell.geom.create_shape(_settings(curves=True), element, drawn)
                 points = np.reshape(shape.geometry.verts, (-1, 3))
                 edges = points[np.reshape(shape.geometry.edges, (-1, 2))][..., :2]
-                return enclosed_by(shapely.multilinestrings(edges)), float(points[:, 2].min())
+                return enclosed_by(shapely.MultiLineString(edges.tolist())), float(
+                    points[:, 2].min()
+                )
     return None
 
 
 def _body(element: Any) -> Solid | None:
-    if not getattr(element, "Representation", None):
+    if not getattr(element, "Representation", None) or _is_placed_in_a_loop(element):
         return None
     is_roof = element.is_a("IfcRoof") or is_part_of(element, "IfcRoof")
     is_cut = element.is_a("IfcSlab") and not is_roof and predefined(element) != "ROOF"
@@ -212,9 +216,17 @@ def _body(element: Any) -> Solid | None:
     return None
 
 
+def _is_placed_in_a_loop(element: Any) -> bool:
+    """The geometry kernel would overflow its stack, and end the process."""
+    placement = element.ObjectPlacement
+    for _ in range(_DEEPEST_PLACEMENT):
+        placement = getattr(placement, "PlacementRelTo", None)
+    return placement is not None
+
+
 @cache
 def _settings(*, cut: bool = False, curves: bool = False) -> Any:
-    settings: Any = ifcopenshell.geom.settings()
+    settings: Any = ifcopenshell.geom.settings()  # type: ignore[no-untyped-call]
     settings.set("use-world-coords", True)
     settings.set("disable-opening-subtractions", not cut)
     if curves:

@@ -27,7 +27,8 @@ WALLS = ("IfcWall", "IfcCurtainWall")
 THICKEST_M = 1.2
 PARALLEL = 0.02
 """The sine of the angle."""
-_STANDS_AT_M = (0.9, 1.3)
+_STANDS_AT_M = (0.4, 1.3)
+"""A wall on a storey reaches into this band above its floor, as an attic's knee wall does."""
 _THINNEST_M = 0.02
 _SHORTEST_M = 0.05
 _STOREY_HIGH_M = 2.0
@@ -46,7 +47,7 @@ def read_walls(model: Model, floors: list[Floor]) -> None:
             if not (solid := model.solid(wall)):
                 model.notes.skip(wall, "it has no geometry that can be read")
                 continue
-            on = [floor for floor in floors if _stands_on(solid, floor.level_m)]
+            on = [floor for floor in floors if _stands_on(solid, floor)]
             shapes = _shapes(wall, solid) if on else []
             strips = [strip for shape in shapes for strip in _strips(shape)]
             if not strips:
@@ -82,8 +83,10 @@ def unfurnished_floors(model: Model, floors: list[Floor]) -> Iterator[Floor]:
             model.notes.skip(storey, "it has no spaces")
 
 
-def _stands_on(solid: Solid, level_m: float) -> bool:
-    return solid.top_m > level_m + _STANDS_AT_M[0] and solid.bottom_m < level_m + _STANDS_AT_M[1]
+def _stands_on(solid: Solid, floor: Floor) -> bool:
+    highest_m = max([floor.level_m, *(room.floor_m for room in floor.indoors)])
+    low_m, high_m = floor.level_m + _STANDS_AT_M[0], highest_m + _STANDS_AT_M[1]
+    return solid.top_m > low_m and solid.bottom_m < high_m
 
 
 def _shapes(wall: Any, solid: Solid) -> list[Polygon]:

@@ -14,6 +14,7 @@ Change = Callable[[Plan], Plan]
 
 _UNLIKE: tuple[Use, ...] = ("corridor", "stair", "bedroom", "office", "store", "other")
 """One of each sort that questions tell apart without naming it."""
+_KINDS: tuple[Kind, ...] = ("house", "office")
 _TURNS_DEG = (73, 191)
 _NEW_DOOR_M = 0.9
 
@@ -33,7 +34,7 @@ def changes(guess: Assumed, words: Collection[str]) -> Iterator[Change]:
             yield from (partial(_turned, turn_deg) for turn_deg in _TURNS_DEG)
         case "kind":
             named = [kind for kind in get_args(Kind) if kind in words]
-            yield from (partial(_of_kind, kind) for kind in {*named, "house", "office"})
+            yield from (partial(_of_kind, kind) for kind in dict.fromkeys([*named, *_KINDS]))
         case "use":
             named = [use for use in get_args(Use) if use in words and use != "void"]
             yield from setting("spaces", "use", *dict.fromkeys([*_UNLIKE, *named]))
@@ -43,7 +44,7 @@ def changes(guess: Assumed, words: Collection[str]) -> Iterator[Change]:
             group = "doors" if guess.fact == "exit" else "stairs"
             yield from setting(group, guess.fact, False, True)
             for half in (guess.of[::2], guess.of[1::2]) if guess.of[1:] else ():
-                flip = {guess.fact: lambda element: not getattr(element, guess.fact)}
+                flip = {str(guess.fact): lambda element: not getattr(element, guess.fact)}
                 yield partial(_changed, group, frozenset(half), flip)
         case "clear_width":
             yield each("doors", clear_width=lambda door: door.clear_width * 0.75)

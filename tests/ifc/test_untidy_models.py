@@ -1,9 +1,12 @@
 """What authoring tools and their users really do."""
 
+from cmath import rect
+from math import radians
+
 import pytest
 import shapely
 from cottage import Cottage, assumed, links, notes
-from ifc_writer import strip
+from ifc_writer import strip, xy
 
 from builtbench.engines.topology import ways_out
 from builtbench.ifc.uses import use_named
@@ -239,3 +242,45 @@ def test_north_comes_from_true_north_or_the_map_or_is_assumed(tmp_path):
     # The model's x axis points north-east, so north is 45 degrees clockwise from its y axis.
     model.file.create_entity("IfcMapConversion", model.context, grid, 3e5, 4e5, 9.0, 1.0, 1.0)
     assert model.imported(tmp_path).plan.north_deg == 45
+
+
+def test_storeys_a_few_steps_apart_are_one_with_a_split_level(tmp_path):
+    model = Cottage(("Kitchen", "Hallway", None)).joined_up()
+    model.room("Garage", "G03", 8.1, 0.1, 11.9, 4.9, storey=model.storey(-0.6))
+    plan = model.imported(tmp_path).plan
+    assert [storey.level for storey in plan.storeys] == [0]
+    assert [space.floor_offset for space in plan.spaces] == [0, 0, -0.6]
+    assert "G02|G03" not in links(plan.doors)
+    assert assumed(plan)["links"] == {"G02", "G03"}
+
+
+def test_a_spiral_stair_joins_its_storeys_and_its_flights_are_assumed(tmp_path):
+    model, turn = two_storeys(), rect(1, radians(22))
+    corners = [
+        [6 + 2j + r * turn ** (n + k) for r, k in ((0.1, 0), (1, 0), (1, 1), (0.1, 1))]
+        for n in range(15)
+    ]
+    steps = [
+        (shapely.Polygon(map(xy, tread)), 0.2 * n + 0.15, 0.2 * n + 0.2)
+        for n, tread in enumerate(corners)
+    ]
+    model.add("IfcStair", model.ground, steps)
+    plan = model.imported(tmp_path).plan
+    assert sum(flight.risers for flight in plan.stairs[0].flights) == 15
+    assert assumed(plan)["flights"] == {"ST1"}
+
+
+def test_a_flat_roof_inside_a_parapet_covers_the_walls_too(tmp_path):
+    model = Cottage()
+    model.add("IfcSlab", model.ground, [(shapely.box(0.1, 0.1, 11.9, 4.9), 2.7, 3)])
+    [roof] = model.imported(tmp_path).plan.roofs
+    assert shapely.Polygon(roof.outline).area == pytest.approx(12.2 * 5.2)
+    assert (roof.level, roof.thickness) == (2.7, 0.3)
+
+
+def test_an_element_that_is_placed_relative_to_itself_is_listed(tmp_path):
+    model = Cottage()
+    model.rooms[0].ObjectPlacement.PlacementRelTo = model.rooms[0].ObjectPlacement
+    imported = model.imported(tmp_path)
+    assert len(imported.plan.spaces) == 2
+    assert "no geometry" in notes(imported, "skipped")
