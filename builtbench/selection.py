@@ -126,6 +126,8 @@ class Selection:
     def _about(self, draws: Iterator[Draw]) -> Iterator[Draw]:
         """Asks nothing twice, and says so if that leaves fewer than n items."""
         asked: dict[str, tuple[str, str]] = {}
+        if not self.sources[1:]:
+            _log.warning(f"{named(self.sources)}: scores and intervals speak for it alone")
         for draw in draws:
             item = draw.item(draw.series.question.tiers[0])
             if item.fingerprint not in asked:

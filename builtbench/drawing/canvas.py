@@ -40,11 +40,13 @@ class Canvas:
         window: Polygon | None = None,
         to_scale: bool = True,
         small: bool = False,
+        spare_px: int = 0,
     ) -> None:
         """Fits `bounds` (least x, least y, greatest x, greatest y) to the sheet, inside a margin.
 
         `units` labels the scale bar; with None there is none. Whatever is drawn outside `window`
         is hidden. A `small` sheet is for the explanation of a grade, and is shown to no model.
+        `spare_px` of the greatest width are left unused, for what the caller adds at the side.
         """
         long_px = _SMALL_LONG_SIDE_PX if small else LONG_SIDE_PX
         margin_px = min(margin_px, 18) if small else margin_px
@@ -53,7 +55,8 @@ class Canvas:
         def fit(width: float, block_px: float) -> float:
             return min((width - 2 * margin_px) / across, (long_px - block_px - 2 * margin_px) / up)
 
-        self.width_px = round(max(across * fit(long_px, 90) + 2 * margin_px, long_px * 0.68))
+        widest_px, least_px = long_px - spare_px, long_px * 0.68 - spare_px / 2
+        self.width_px = round(max(across * fit(widest_px, 90) + 2 * margin_px, least_px))
         self._block = TitleBlock(title, notes, units, north_deg, self.width_px, small)
         self.px_per_unit = fit(self.width_px, self._block.height_px)
         self.height_px = round(up * self.px_per_unit + 2 * margin_px)
@@ -171,15 +174,22 @@ class Canvas:
         spots = parallel(lines, a, b, sides, clear_px)
         self.request(Request(spots, () if optional else lines, (a + b) / 2))
 
-    def tag(self, area: BaseGeometry, *forms: str | Sequence[Line], optional: bool = False) -> None:
-        """Inside an area: the first form that fits, or else the last at the end of a leader."""
+    def tag(
+        self,
+        area: BaseGeometry,
+        *forms: str | Sequence[Line],
+        optional: bool = False,
+        turns_deg: Sequence[float] = (-90,),
+    ) -> None:
+        """Inside an area: the first form that fits, or else the last, turned or on a leader."""
         if self.window is not None:
             area = area.intersection(self.window)
         if area.is_empty or area.area * self.px_per_unit**2 < 1:
             return
         every = [_lines(form, pens.NAME) for form in forms]
         inside = area.point_on_surface()
-        spots = self._inside(area, every, 0), self._inside(area, every[-1:], -90)
+        spots = [self._inside(area, every, 0)]
+        spots += [self._inside(area, every[-1:], turn_deg) for turn_deg in turns_deg]
         self.request(
             Request(
                 (spot for some in spots for spot in some),
@@ -232,8 +242,7 @@ class Canvas:
         grid = grid[np.argsort(away.round(6), kind="stable")]
         for lines in forms:
             half = (size_px(lines) / 2 + 1 + 1j) / self.px_per_unit
-            half = complex(half.imag, half.real) if angle_deg else half
-            corners = grid[:, None] + np.array(
+            corners = grid[:, None] + rect(1, -angle_deg * pi / 180) * np.array(
                 [half, half.conjugate(), -half, -half.conjugate(), 0]
             )
             fitting = grid[shapely.contains_xy(area, corners.real, corners.imag).all(axis=1)]
