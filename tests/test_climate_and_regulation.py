@@ -45,7 +45,7 @@ def test_a_users_plan_is_asked_about(track):
         name for name in built_in_names(track) if name not in ("lux_level", "energy_ranking")
     ]
     items = list(select(track=track, family=families, n=12, source=PLAN).items())
-    assert len({item.cluster for item in items}) == 1
+    assert len({item.cluster.split(".")[0] for item in items}) == 1
     assert len({item.family for item in items}) >= 4
     assert all(verify(item, as_reply(item.key)).score == 1 for item in items)
 

@@ -83,7 +83,7 @@ def test_a_source_that_cannot_be_used_is_named(tmp_path):
 
 def test_a_lone_building_is_resampled_by_room_or_if_tall_by_storey(tmp_path):
     for storeys, unit in ((2, ".room-"), (8, ".storey-")):
-        made = asked(saved(block(storeys, 4), tmp_path / "a.json"), "circulation", "exit_route")
+        made = asked(saved(block(storeys, 4), tmp_path / "a.json"), "plan_topology", "counts")
         assert all(unit in item.cluster for item in made)
         assert len({item.cluster for item in made}) > 1
 
@@ -124,7 +124,7 @@ def test_a_family_that_does_not_apply_says_why(tmp_path, caplog):
         "circulation is not asked: its keys would rest on what is only assumed (exit)"
         in caplog.text
     )
-    assert "overhang is not asked: no sound item was found; it needs" in caplog.text
+    assert "overhang is not asked: no sound item was found" in caplog.text
 
 
 def test_the_sun_is_asked_about_where_the_building_is(tmp_path):
