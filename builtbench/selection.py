@@ -139,6 +139,8 @@ class Selection:
     def _about(self, draws: Iterator[Draw]) -> Iterator[Draw]:
         """Asks nothing twice, and says so if that leaves fewer than n items."""
         asked: dict[str, tuple[str, str]] = {}
+        if not self.sources[1:]:
+            _log.warning(f"{named(self.sources)}: scores and intervals speak for it alone")
         for draw in draws:
             item = draw.item(draw.series.question.tiers[0])
             if item.fingerprint not in asked:
@@ -146,8 +148,8 @@ class Selection:
                 yield draw
         chosen = {(f.name, one.question.name) for f, of in self.series.items() for one in of}
         why = "".join(
-            f"\n  nothing to ask for {family}.{question}: {why_not(self.sources, family, [question])}"
-            for family, question in sorted(chosen - set(asked.values()))
+            f"\n  nothing to ask for {family}.{name}: {why_not(self.sources, family, [name])}"
+            for family, name in sorted(chosen - set(asked.values()))
         )
         if not asked:
             raise BadInputError(f"{named(self.sources)}: gives no items{why}")

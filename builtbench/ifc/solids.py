@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import shapely
@@ -12,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 Floats = NDArray[np.float64]
 
 GRID_M = 1e-4
+_FINE_GRID_M = 1e-6
 _OFF_ANY_CORNER_M = 3.7e-4
 _LEAST_M2 = 1e-8
 
@@ -29,7 +31,7 @@ class Solid:
 
     @cached_property
     def hull(self) -> BaseGeometry:
-        return shapely.multipoints(self.triangles[..., :2].reshape(-1, 2)).convex_hull
+        return hull_of(self.triangles.reshape(-1, 3))
 
     @cached_property
     def shadow(self) -> BaseGeometry:
@@ -58,14 +60,23 @@ class Solid:
         return enclosed_by(self.cut_lines(level_m))
 
 
+def hull_of(points: Floats) -> BaseGeometry:
+    return cast(BaseGeometry, shapely.multipoints(points[:, :2])).convex_hull
+
+
 def enclosed_by(lines: BaseGeometry) -> BaseGeometry:
     """A loop inside a loop is a hole."""
     return shapely.build_area(shapely.union_all([lines], grid_size=GRID_M))
 
 
 def covered_by(triangles: Floats) -> BaseGeometry:
-    flat = shapely.polygons(triangles[..., :2])
-    return shapely.union_all(flat[shapely.area(flat) > _LEAST_M2], grid_size=GRID_M)
+    flat = np.asarray(shapely.polygons(triangles[..., :2]))
+    return united(flat[shapely.area(flat) > _LEAST_M2], GRID_M)
+
+
+def united(areas: Iterable[BaseGeometry], grid_m: float = _FINE_GRID_M) -> BaseGeometry:
+    """Snapped, for the reason that `engines.land` gives, and quicker than it is on many."""
+    return shapely.MultiPolygon(pieces(shapely.union_all(list(areas), grid_size=grid_m)))
 
 
 def pieces(shape: BaseGeometry) -> list[Polygon]:

@@ -3,23 +3,34 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from statistics import median_low
 from typing import Any, cast
 
 import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.engines.land import shared, without
 from builtbench.errors import BadInputError
 from builtbench.ifc.floors import SAME_FLOOR_M, Floor, Room
-from builtbench.ifc.solids import grown, line, pieces, without_slivers
-from builtbench.ifc.step import Model, flag, footprint_of, predefined, properties, type_of, whole_of
+from builtbench.ifc.solids import grown, line, pieces, united, without_slivers
+from builtbench.ifc.step import (
+    Model,
+    flag,
+    footprint_of,
+    parts_of,
+    predefined,
+    properties,
+    type_of,
+    whole_of,
+)
 from builtbench.ifc.uses import OUTDOOR, use_named
 from builtbench.model.plan import Use
 from builtbench.model.records import MAX_VERTICES
 
 _CUT_M = 0.05
 _SPLIT_LEVEL_M = 1.5
-"""A floor further than this from a storey's level is on another storey."""
+"""Floors closer than this are split levels of one storey."""
 _SAME_STOREY_M = 0.3
 _RISES_INTO_M = 1.0
 _SLIVER_M = 0.02
@@ -34,11 +45,13 @@ def read_floors(model: Model) -> list[Floor]:
     """Those that have spaces, from the lowest up."""
     levels = {storey: _levels_m(model, storey) for storey in model.all("IfcBuildingStorey")}
     groups: list[tuple[Any, float, list[Room]]] = []
-    rooms = [room for space in model.all("IfcSpace") for room in _rooms(model, space)]
+    rooms: list[Room] = []
+    for space in model.all("IfcSpace"):
+        with model.reading(space):
+            rooms += _rooms(model, space)
     for room in sorted(rooms, key=lambda room: round(room.floor_m, 2)):
         storey, level_m = _storey_of(room, levels)
-        near_m = _SAME_STOREY_M if storey else _SPLIT_LEVEL_M
-        group = next((g for g in groups if abs(g[1] - level_m) < near_m), None)
+        group = next((g for g in groups if abs(g[1] - level_m) < _SPLIT_LEVEL_M), None)
         if not group:
             groups.append(group := (storey, level_m, []))
         group[2].append(room)
@@ -75,9 +88,9 @@ def _storey_of(room: Room, levels: dict[Any, list[float]]) -> tuple[Any, float]:
 
 def _floor(storey: Any, level_m: float, rooms: list[Room]) -> Floor:
     """A storey's level is that of its finished floor, which a model's need not be."""
-    floors_m = [room.floor_m for room in rooms if not room.outdoor]
-    if floors_m and all(abs(floor_m - level_m) > SAME_FLOOR_M for floor_m in floors_m):
-        level_m = Counter(round(floor_m, 3) for floor_m in floors_m).most_common(1)[0][0]
+    floors_m = [room.floor_m for room in rooms if not room.outdoor] or [level_m]
+    if abs((usual_m := median_low(floors_m)) - level_m) > SAME_FLOOR_M:
+        level_m = usual_m
     steps_m = [level_m]
     for room in rooms:
         steps_m.append(room.floor_m)
@@ -88,6 +101,9 @@ def _floor(storey: Any, level_m: float, rooms: list[Room]) -> Floor:
 def _rooms(model: Model, space: Any) -> Iterator[Room]:
     if predefined(space) == "GFA":
         model.notes.skip(space, "it is a gross floor area, not a room")
+        return
+    if not space.Representation and any(part.is_a("IfcSpace") for part in parts_of(space)):
+        model.notes.skip(space, "it only groups other spaces")
         return
     top_m = None
     if solid := model.solid(space):
@@ -148,9 +164,10 @@ def trim_to_walls(model: Model, floor: Floor) -> None:
         around = [
             shapes[n]
             for n, middle in middles.items()
-            if (middle & deep).length < _NARROWEST_M and (shapes[n] & core).area > _SLIVER_M / 4
+            if (middle & deep).length < _NARROWEST_M
+            and shared(shapes[n], core).area > _SLIVER_M / 4
         ]
-        trimmed = tidied(room.shape - shapely.union_all(around)) if around else None
+        trimmed = tidied(without(room.shape, united(around))) if around else None
         if trimmed and trimmed.area > room.shape.area / 2:
             if (lost_m2 := room.shape.area - trimmed.area) > _NOTICED_M2:
                 model.notes.adjust(room.element, f"{lost_m2:.2f} m² inside its walls is left out")
@@ -176,7 +193,7 @@ def _clear_of(shape: Polygon, rooms: list[Room]) -> Polygon | None:
     others = [room.shape for room in rooms]
     meets = shapely.intersects(others, grown(shape, -_STRAIGHT_M)) if others else ()
     met = [other for other, does in zip(others, meets, strict=True) if does]
-    return tidied(shape - shapely.union_all(met)) if met else shape
+    return tidied(without(shape, united(met))) if met else shape
 
 
 def carry_upwards(model: Model, floors: list[Floor], flights: BaseGeometry) -> None:
@@ -188,17 +205,19 @@ def carry_upwards(model: Model, floors: list[Floor], flights: BaseGeometry) -> N
                 solid, level_m = model.solid(room.element), upper.level_m
                 if not solid or solid.top_m < level_m + _RISES_INTO_M or not upper.indoors:
                     break
-                cut = tidied(solid.section(level_m + _RISES_INTO_M / 2) & grown(room.shape, 1))
+                cut = tidied(
+                    shared(solid.section(level_m + _RISES_INTO_M / 2), grown(room.shape, 1))
+                )
                 shape = cut and _clear_of(cut, upper.rooms)
                 if not cut or not shape or shape.area < cut.area / 2:
                     break
                 here = [s.shadow for s in slabs if abs(s.top_m - level_m) < _SAME_STOREY_M]
-                floored = (shapely.union_all(here) & shape).area > shape.area / 2
-                is_well = room.use == "stair" and (flights & shape).area > 0.85 * shape.area
+                floored = shared(united(here), shape).area > shape.area / 2
+                is_well = room.use == "stair" and shared(flights, shape).area > 0.85 * shape.area
                 is_shaft = room.use == "lift" or (room.use == "stair" and not is_well)
                 if floored and room.use not in ("lift", "stair"):
                     break
-                use, doubt = (room.use, room.doubt) if is_shaft else (cast(Use, "void"), "")
+                use, doubt = (room.use, room.doubt) if is_shaft else ("void", "")
                 upper.rooms.append(Room(room.element, shape, level_m, None, use, doubt, below=room))
 
 
