@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from builtbench.errors import BadInputError
 from builtbench.report.models_file import ModelFacts
 from builtbench.selection import Selection, select
+from builtbench.subsets import narrowed
 from builtbench.suites import SUITES, suite
 from builtbench_inspect.sweep.config import Config, Model
 from builtbench_inspect.tasks import lux_level, suites, tracks
@@ -124,9 +125,13 @@ def _selection(name: str, written_options: str) -> Selection:
     options: dict[str, Any] = dict(bound.arguments)
     refuse_unknown(task, options.pop("unknown"))
     check_run_options(options.pop("max_tool_calls"), options.pop("pictures"))
+    if str(options.pop("judge", False)).lower() != "false":
+        raise BadInputError("judge: a sweep has no grader; rate its logs afterwards")
+    subset = options.pop("subset")
     if name in SUITES:
-        return suite(name=name, **options)
-    return select(**options | {"family" if name == "lux_level" else "track": name})
+        return narrowed(suite(name=name, **options), subset, options["n"])
+    chosen = select(**options | {"family" if name == "lux_level" else "track": name})
+    return narrowed(chosen, subset, options["n"])
 
 
 def _groups_up_to(selection: Selection, most: int) -> int:
