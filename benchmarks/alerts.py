@@ -1,4 +1,4 @@
-"""Simulated years of weekly sweeps: how often the monitor cries wolf, and how often it catches a drop.
+"""Simulated years of weekly sweeps: the monitor's false alerts, and the drops that it catches.
 
 python benchmarks/alerts.py [YEARS]
 """
@@ -56,7 +56,9 @@ def main(years: int) -> None:
         )
         caught = sum(alerts(rng, run(rng, 0, shared), DROP, shared) for _ in range(2 * years))
         print(
-            f"{name}: a false alert in {false} of {years} years; {caught} of {2 * years} drops caught"
+            f"{name}: a false alert in {false} of {years} years; "
+            f"{caught} of {2 * years} drops caught",
+            flush=True,
         )
 
 

@@ -34,9 +34,7 @@ if __name__ == "__main__":
     name = sys.argv[1] if sys.argv[1:] else "lux_level"
     (_, few_mb), (one_s, many_mb) = sweep(name, 400, 1), sweep(name, 4000, 1)
     two_s, _ = sweep(name, 4000, 2)
-    print(
-        f"4,000 samples: {one_s:.0f} s, and {two_s:.0f} s with two workers: x{one_s / two_s:.2f} (target 1.6)"
-    )
-    print(
-        f"Memory: {few_mb:.0f} MB for 400, {many_mb:.0f} MB for 4,000: x{many_mb / few_mb:.2f} (target 2)"
-    )
+    print(f"4,000 samples: {one_s:.0f} s with one worker, and {two_s:.0f} s with two")
+    print(f"Two workers: x{one_s / two_s:.2f} as fast (target 1.6)")
+    print(f"Memory: {few_mb:.0f} MB for 400 samples, and {many_mb:.0f} MB for 4,000")
+    print(f"Ten times the samples: x{many_mb / few_mb:.2f} the memory (target 2)")

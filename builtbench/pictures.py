@@ -40,7 +40,7 @@ def pictures_of(item: Item) -> list[bytes]:
 def marked(item: Item, values: Key) -> Sheet | None:
     """The right answer and this one, drawn together, if the answer is of a kind that can be."""
     judge = judge_of(find_question(item.family, item.question), item)
-    return _marked(item, grade_values(item, values, judge))
+    return marked_grade(item, grade_values(item, values, judge))
 
 
 def explaining_picture(item: Item, grade: Grade) -> str | None:
@@ -51,12 +51,12 @@ def explaining_picture(item: Item, grade: Grade) -> str | None:
     with suppress(
         BadInputError, ArithmeticError, LookupError, RuntimeError, ShapelyError, ValueError
     ):
-        if sheet := _marked(item, grade):
+        if sheet := marked_grade(item, grade):
             return data_uri(to_png(sheet))
     return None
 
 
-def _marked(item: Item, grade: Grade) -> Sheet | None:
+def marked_grade(item: Item, grade: Grade) -> Sheet | None:
     question = find_question(item.family, item.question)
     read = {graded.field.name: graded.value for graded in grade.fields if graded.was_read}
     if not read or question.drawing is None or question.drawing.marked is None:

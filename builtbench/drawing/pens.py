@@ -61,6 +61,7 @@ MODEL_AREA = Pen(_RED, 2, _RED, "7 4", opacity=0.16)
 
 TITLE = Style(22, _INK, bold=True)
 NAME = Style(16, _INK, bold=True)
+SMALL_NAME = Style(14, _INK, bold=True)
 TEXT = Style(14, _INK)
 NOTE = Style(15, "#444444")
 FIGURE = Style(14, _BLUE)

@@ -68,7 +68,9 @@ def door(canvas: Canvas, plan: Plan, door: Door) -> None:
             canvas.line([xy(hinge + reach) for reach in arc], pens.SWING)
             canvas.line([xy(hinge), xy(hinge + leaf)], pens.MEDIUM)
     if door.exit:
-        out = normal_into(plan, door, OUTSIDE if OUTSIDE in door.between else door.between[1])
+        spaces = index_of(plan).spaces
+        ways = (side for side in door.between if side == OUTSIDE or spaces[side].use == "stair")
+        out = normal_into(plan, door, next(ways, door.opens_into or door.between[1]))
         size = (4 if canvas.small else 6) / canvas.px_per_unit
         canvas.polygon([xy(at + out * size * z) for z in (1, -0.6 + 0.9j, -0.6 - 0.9j)], pens.EXIT)
 

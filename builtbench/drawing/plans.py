@@ -225,9 +225,10 @@ def _name(canvas: Canvas, plan: Plan, storey_id: str, lettering: Lettering) -> N
                     sides=(-1, 1) if is_left else (1, -1),
                     clear_px=wall.thickness / 2 * canvas.px_per_unit + 3,
                 )
-        for light in plan.skylights:
-            if light.space in here:
-                canvas.tag(Polygon(light.outline), [(light.id, pens.TEXT)])
+    for light in plan.skylights:
+        if light.space in here:
+            lines = [(light.id, pens.TEXT)] * lettering.windows
+            canvas.tag(Polygon(light.outline), [*lines, ("skylight", pens.TEXT)])
 
 
 def _tags(plan: Plan, space: Space, lettering: Lettering) -> Iterator[list[Line]]:
@@ -238,11 +239,12 @@ def _tags(plan: Plan, space: Space, lettering: Lettering) -> Iterator[list[Line]
         needed.append(
             (f"FFL {signed(index_of(plan).floor_level(space.id), plan.units)}", pens.TEXT)
         )
-    if lettering.inner and (sides := _rectangle(space, axis_of(plan))):
-        yield [*needed, (" × ".join(figure(side, plan.units) for side in sides), pens.FIGURE)]
-        if not _is_square(space.outline[0], space.outline[1], axis_of(plan)):
-            return  # No running dimension gives its size.
-    yield needed
+    if not lettering.inner or not (sides := _rectangle(space, axis_of(plan))):
+        yield needed
+        return
+    size = " × ".join(figure(side, plan.units) for side in sides), pens.FIGURE
+    yield [*needed, size]
+    yield [(f"{space.id} {use}", pens.SMALL_NAME), *needed[2:], size]
 
 
 def _measure(

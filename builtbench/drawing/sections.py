@@ -79,7 +79,8 @@ class Section:
                 self._within(self._footprint(above), soffit, self._far)
             )
         block = own.intersection(shapely.union_all([*tops, open_to_roof])).buffer(0)
-        walls, slabs = block, []
+        walls: BaseGeometry = block
+        slabs = []
         for space in index.on_storey[storey.id]:
             polygon, floor = index.polygon(space.id), index.floor_level(space.id)
             walls = walls.difference(self._within(polygon, soffit - storey.slab, self._far))

@@ -130,8 +130,8 @@ def _selection(name: str, written_options: str) -> Selection:
     subset = options.pop("subset")
     if name in SUITES:
         return narrowed(suite(name=name, **options), subset, options["n"])
-    chosen = select(**options | {"family" if name == "lux_level" else "track": name})
-    return narrowed(chosen, subset, options["n"])
+    options["family" if name == "lux_level" else "track"] = name
+    return narrowed(select(**options), subset, options["n"])
 
 
 def _groups_up_to(selection: Selection, most: int) -> int:

@@ -1,13 +1,13 @@
 """A case as a prompt shows it: as much of the building as bears on the question, and the rules."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.sheet import Sheet
-from builtbench.engines.rules.escape import WAYS_OUT, slopes, stays_on_storey
+from builtbench.engines.rules.escape import WAYS_OUT, slopes, stays_on_storey, without_doors
 from builtbench.engines.rules.survey import WALKED
 from builtbench.families.building.plan_sheets import View
 from builtbench.families.building.plan_text import Part
@@ -80,15 +80,16 @@ class Shown:
         return _text(self, drawn)
 
     def sheets(self) -> list[Sheet]:
-        """A door that has been walled up is struck out."""
-        index = index_of(self.case.plan)
+        case, index = self.case, index_of(self.case.plan)
 
         def marks(canvas: Canvas, storey: str | None) -> None:
-            for door in self.case.plan.doors:
-                if door.id in self.case.closed and index.walls[door.wall].storey == storey:
-                    canvas.cross(door.at, 14)
+            for door in case.plan.doors:
+                if door.id in case.closed and index.walls[door.wall].storey == storey:
+                    canvas.cross(door.at)
+                    canvas.label(f"{door.id} walled up", door.at, clear_px=10)
 
-        return _view(self)[0].sheets(marks=marks)
+        built = case.model_copy(update={"plan": without_doors(case.plan, frozenset(case.closed))})
+        return replace(_view(self)[0], given=built).sheets(marks=marks)
 
 
 def drawing_of(
