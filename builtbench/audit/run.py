@@ -79,7 +79,10 @@ def audit(
                 restated.add(variant)
         advance()
     for variant in question.variants:
-        if variant not in restated:
+        if variant not in restated and series.source:
+            # One building may give only such items of a question as show no coordinates.
+            findings.exceptions.append(f"the {variant} variant changes none of these prompts")
+        elif variant not in restated:
             findings.fail(6, f"the {variant} variant never changes the prompt")
 
     check_tolerances(items, findings)
