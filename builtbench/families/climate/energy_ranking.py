@@ -19,6 +19,7 @@ from builtbench.families.climate.energy.choice import (
     kwh,
 )
 from builtbench.families.climate.energy.room import Room, Traits, room_of, zone_digest, zone_of
+from builtbench.families.climate.energy.sheets import room_plan
 from builtbench.families.climate.energy.shipped import (
     CLIMATES,
     ITEMS_A_DIFFICULTY,
@@ -28,7 +29,7 @@ from builtbench.families.climate.energy.shipped import (
 from builtbench.families.climate.energy.thumb_rules import THUMB_RULES, Load, ThumbRule
 from builtbench.families.climate.weather import WEATHER
 from builtbench.families.prompts import template
-from builtbench.families.question import Family, Question, Setting, Simulation, WrongMethod
+from builtbench.families.question import Drawing, Family, Question, Setting, Simulation, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.names import Ranking
 from builtbench.generate.climates import built_in_climates
@@ -153,9 +154,10 @@ def _with_costings(given: RankingGiven, rng: Random) -> RankingGiven:
     return given.model_copy(update={"options": tuple(map(costed, given.options))})
 
 
-def _prompt(given: RankingGiven) -> str:
+def _prompt(given: RankingGiven, drawn: bool = False) -> str:
     return template(Path(__file__).with_suffix(".md.jinja")).render(
         given=given,
+        drawn=drawn,
         room=given.room,
         climate=given.climate,
         month_names=MONTH_NAMES,
@@ -182,6 +184,10 @@ RANK_OPTIONS: Question[Setting[Plan, Weather], RankingGiven] = Question(
     ask=ask,
     solve=_solve,
     prompt=_prompt,
+    drawing=Drawing(
+        prompt=lambda given: _prompt(given, drawn=True),
+        sheets=lambda given: [room_plan(given.room)],
+    ),
     fields=_fields,
     faults=_faults,
     simulation=Simulation(

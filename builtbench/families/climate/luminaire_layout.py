@@ -25,8 +25,9 @@ from builtbench.families.climate.luminaires.brief import (
 )
 from builtbench.families.climate.luminaires.layouts import Search, every_grid, grids
 from builtbench.families.climate.luminaires.rooms import AVERAGES_LUX, Needs, room_to_light
+from builtbench.families.climate.luminaires.sheets import layout_picture, room_sheets
 from builtbench.families.prompts import template
-from builtbench.families.question import Question, Setting, WrongMethod
+from builtbench.families.question import Drawing, Question, Setting, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.design import Design
 from builtbench.model.plan import Plan
@@ -199,9 +200,11 @@ def _with_colours(given: Brief, rng: Random) -> Brief:
     return given.model_copy(update={"types": tuple(types)})
 
 
-def _prompt(given: Brief) -> str:
+def _prompt(given: Brief, drawn: bool = False) -> str:
     path = Path(__file__).with_suffix(".md.jinja")
-    return template(path).render(given=given, room=given.room, rules=rules, touch_m=TOUCH_M)
+    return template(path).render(
+        given=given, room=given.room, rules=rules, touch_m=TOUCH_M, drawn=drawn
+    )
 
 
 _LUMINAIRES = Design(
@@ -219,6 +222,9 @@ QUESTION: Question[Setting[Plan, Any], Brief] = Question(
     ask=_ask,
     solve=lambda given: _design(in_metres(given).witness) or {},
     prompt=_prompt,
+    drawing=Drawing(
+        prompt=lambda given: _prompt(given, drawn=True), sheets=room_sheets, marked=layout_picture
+    ),
     fields=lambda given: (_LUMINAIRES,),
     faults=_faults,
     judge=judge,

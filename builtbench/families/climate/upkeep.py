@@ -33,7 +33,7 @@ def with_upkeep(given: G, rng: Random) -> G:
     return given.model_copy(update={"upkeep": notes})
 
 
-def page(name: str, given: WithUpkeep, **values: Any) -> str:
+def page(name: str, given: WithUpkeep, *, drawn: bool = False, **values: Any) -> str:
     """`name` is a template's path in this package, less its suffix. Any may include any other."""
     templates = template(Path(__file__).with_name("upkeep.md.jinja")).environment
-    return templates.get_template(f"{name}.md.jinja").render(given=given, **values)
+    return templates.get_template(f"{name}.md.jinja").render(given=given, drawn=drawn, **values)

@@ -17,8 +17,11 @@ from builtbench.families.variants import drawing_variants
 from builtbench.model.climate import MONTH_NAMES, Weather
 from builtbench.model.plan import Kind, Plan, Use
 from builtbench.model.records import Id, Record, Units, Unordered, remembered
+from builtbench.model.terms import DRAWN_TIERS
 
-LEFT_OUT = NO_GEOMETRY
+LEFT_OUT = NO_GEOMETRY | dict.fromkeys(
+    DRAWN_TIERS, "it is about readings, and has no geometry to draw"
+)
 VARIANTS = drawing_variants(with_upkeep, without=tuple(NO_GEOMETRY))
 WEEK = 7
 TOLERANCE_K = 0.1

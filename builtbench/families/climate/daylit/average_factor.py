@@ -24,6 +24,7 @@ from builtbench.families.climate.daylit.rooms import (
     scene_of,
     thin_wall,
 )
+from builtbench.families.climate.daylit.sheets import room_drawing
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
@@ -222,6 +223,10 @@ def _with_proposal(given: FactorGiven, rng: Random) -> FactorGiven | None:
     return given if is_steady and abs(added_m / top_m - 1) > 0.1 else None
 
 
+def _proposed(given: FactorGiven) -> Sequence[XY]:
+    return (given.proposal.start, given.proposal.end) if given.proposal else ()
+
+
 def _mistake(
     name: str,
     description: str,
@@ -246,6 +251,7 @@ AVERAGE_DAYLIGHT_FACTOR = Question(
     ask=_ask,
     solve=_RIGHT.solve,
     prompt=lambda given: room_prompt("average_factor", given),
+    drawing=room_drawing("average_factor", proposed=_proposed, endless=True),
     fields=lambda given: (_FACTOR, _TOP) if given.proposal else (_FACTOR,),
     faults=room_faults,
     wrong_methods=[

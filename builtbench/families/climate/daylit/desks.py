@@ -21,6 +21,7 @@ from builtbench.families.climate.daylit.rooms import (
     room_prompt,
     scene_of,
 )
+from builtbench.families.climate.daylit.sheets import order_picture, room_drawing
 from builtbench.families.climate.daylit.simulated import (
     Sensors,
     SimulatedGiven,
@@ -65,6 +66,10 @@ class DesksGiven(SimulatedGiven, frozen=True):
 
 def _names(given: DesksGiven) -> tuple[str, ...]:
     return tuple(desk.id for desk in given.desks)
+
+
+def _places(given: DesksGiven) -> list[tuple[str, XY]]:
+    return [(desk.id, desk.at) for desk in given.desks]
 
 
 def _sensors(given: DesksGiven) -> Sensors:
@@ -157,6 +162,11 @@ RANK_DESKS = Question(
     ask=_ask,
     solve=lambda given: {"order": ranked(_names(given), _light(given).total)},
     prompt=lambda given: room_prompt("rank_desks", given),
+    drawing=room_drawing(
+        "rank_desks",
+        _places,
+        marked=lambda given, answers: order_picture(given, _places(given), answers),
+    ),
     fields=lambda given: (
         Ranking(
             name="order",

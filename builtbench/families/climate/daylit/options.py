@@ -18,6 +18,7 @@ from builtbench.families.climate.daylit.rooms import (
     room_prompt,
     scene_of,
 )
+from builtbench.families.climate.daylit.sheets import room_drawing
 from builtbench.families.climate.daylit.simulated import (
     Sensors,
     SimulatedGiven,
@@ -194,6 +195,7 @@ RANK_OPTIONS = Question(
     ask=_ask,
     solve=lambda given: {"order": ranked(_names(given), _light(given).total)},
     prompt=lambda given: room_prompt("rank_options", given),
+    drawing=room_drawing("rank_options", lambda given: [("X", given.at)]),
     fields=lambda given: (
         Ranking(
             name="order",

@@ -26,7 +26,7 @@ from builtbench.engines.daylight.scene import (
 )
 from builtbench.engines.sections import overhead
 from builtbench.families.building.measuring import drawn, drawn_point, labels
-from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable
+from builtbench.families.building.plan_text import Part, PlanGiven, plan_text, unbuildable
 from builtbench.families.prompts import template
 from builtbench.model.plan import CIRCULATION, Plan, Space
 from builtbench.model.plan_index import index_of
@@ -276,10 +276,15 @@ def room_faults(given: RoomGiven, points: Sequence[XY] = ()) -> Iterator[str]:
             yield f"{at} is not in {given.space}"
 
 
-def room_prompt(name: str, given: RoomGiven, **values: Any) -> str:
+def room_prompt(name: str, given: RoomGiven, *, drawn: bool = False) -> str:
     storey = index_of(given.plan).spaces[given.space].storey
-    building = plan_text(given, "footprints", "outlines", "window_sizes", storeys=[storey])
+    parts: list[Part] = ["no_plans"] if drawn else ["footprints", "outlines", "window_sizes"]
+    building = plan_text(given, *parts, storeys=[storey], drawn=drawn)
     task = template(Path(__file__).with_name(f"{name}.md.jinja")).render(
-        given=given, unit=given.plan.units, glass_reflectance=GLASS_REFLECTANCE, **values
+        given=given,
+        unit=given.plan.units,
+        glass_reflectance=GLASS_REFLECTANCE,
+        windows=windows_of(given.plan, given.space),
+        drawn=drawn,
     )
     return f"{building.strip()}\n\n{task}"

@@ -20,6 +20,7 @@ from builtbench.families.climate.daylit.rooms import (
     room_prompt,
     scene_of,
 )
+from builtbench.families.climate.daylit.sheets import room_drawing
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
@@ -160,6 +161,9 @@ SKY_COMPONENT = Question(
     ask=_ask,
     solve=lambda given: {_FIELD.name: _component(given)},
     prompt=lambda given: room_prompt("sky_component", given),
+    drawing=room_drawing(
+        "sky_component", lambda given: [("X", given.at)], endless=True, own_building=False
+    ),
     fields=lambda given: (_FIELD,),
     faults=lambda given: room_faults(given, [in_metres(given).at]),
     wrong_methods=[

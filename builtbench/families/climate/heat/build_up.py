@@ -5,9 +5,11 @@ from pathlib import Path
 from random import Random
 from typing import Any, Literal
 
+from builtbench.drawing.build_ups import Course, Fill, build_up_sheet
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.heat import Strip, resistance_limits, u_value
 from builtbench.families.prompts import template
-from builtbench.families.question import Question, Setting, WrongMethod
+from builtbench.families.question import Drawing, Question, Setting, WrongMethod
 from builtbench.fields.base import Effect
 from builtbench.fields.measures import Number
 from builtbench.model.plan import Plan
@@ -32,6 +34,13 @@ _CONDUCTIVITIES_MW_MK = {
 }  # fmt: skip
 """Made up, within the usual range for each material, so that none can be recalled."""
 _BOARDS = ("wood fibre board", "polystyrene", "PIR board")
+_CAVITIES = {"cavity": "unventilated cavity", "ventilated cavity": "well-ventilated cavity"}
+_FILLS: dict[str, Fill] = {
+    **dict.fromkeys(_CAVITIES, "air"),
+    **dict.fromkeys(_BOARDS, "board"),
+    **dict.fromkeys(("mineral wool", "cellulose"), "quilt"),
+    **dict.fromkeys(("brick", "dense concrete", "lightweight block"), "masonry"),
+}
 _THICKNESS_MM = (200, 600)
 _LAYER_MM = (4, 300)
 _U_W_M2K = (0.08, 0.9)
@@ -210,10 +219,29 @@ def _listed_again(given: BuildUp, rng: Random, *, extra: int) -> tuple[BuildUp, 
     return given.model_copy(update={"conductivities_w_mk": shuffled}), Effect()
 
 
-def _prompt(given: BuildUp) -> str:
+def _prompt(given: BuildUp, drawn: bool = False) -> str:
     return template(Path(__file__).with_suffix(".md.jinja")).render(
-        given=given, outside=OUTSIDE_M2K_W, inside=INSIDE_M2K_W, cavity=CAVITY_M2K_W
+        given=given,
+        outside=OUTSIDE_M2K_W,
+        inside=INSIDE_M2K_W,
+        cavity=CAVITY_M2K_W,
+        names=_CAVITIES,
+        drawn=drawn,
     )
+
+
+def _sheets(given: BuildUp) -> list[Sheet]:
+    courses = [
+        Course(
+            _CAVITIES.get(layer.material, layer.material),
+            layer.thickness_mm,
+            _FILLS.get(layer.material, "sheet"),
+            layer.timber_mm,
+            layer.centres_mm,
+        )
+        for layer in given.layers
+    ]
+    return [build_up_sheet(f"Detail of {given.element} {given.id}", courses)]
 
 
 U_VALUE: Question[Setting[Plan, Any], BuildUp] = Question(
@@ -225,6 +253,7 @@ U_VALUE: Question[Setting[Plan, Any], BuildUp] = Question(
     ask=_ask,
     solve=_solve,
     prompt=_prompt,
+    drawing=Drawing(prompt=lambda given: _prompt(given, drawn=True), sheets=_sheets),
     fields=_fields,
     faults=_faults,
     wrong_methods=[

@@ -13,7 +13,7 @@ from builtbench.families.building.measuring import drawn
 from builtbench.families.building.plan_text import PlanGiven, plan_text, unbuildable
 from builtbench.families.climate.weather import weather_for
 from builtbench.families.prompts import template
-from builtbench.families.question import Setting
+from builtbench.families.question import Drawing, Setting
 from builtbench.model.climate import DEGREE_DAY_BASE_C, Weather
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
@@ -289,13 +289,23 @@ def _window_sizes(plan: Plan) -> Counter[tuple[float, float, float]]:
     return Counter((window.width, window.sill, window.head) for window in plan.windows)
 
 
-def heat_text(name: str, given: HeatGiven) -> str:
+def heat_text(name: str, given: HeatGiven, drawn: bool = False) -> str:
     """The building, its fabric and heating, then the task in `NAME.md.jinja`."""
     return template(Path(__file__).with_name(f"{name}.md.jinja")).render(
         given=given,
-        building=plan_text(given, "levels", "footprints", "roofs").strip(),
+        building=plan_text(given, "levels", "footprints", "roofs", drawn=drawn).strip(),
         windows=_window_sizes(given.plan),
         air=AIR_WH_M3K,
         kwh=KWH_A_WATT_DAY,
         divisor=PRESSURE_DIVISOR,
+    )
+
+
+def heat_drawing(name: str) -> Drawing[Any]:
+    """The sheets from which the envelope is measured. The windows stay a schedule."""
+    assert ENVELOPE.drawing
+    return Drawing(
+        prompt=lambda given: heat_text(name, given, drawn=True),
+        sheets=ENVELOPE.drawing.sheets,
+        suits=ENVELOPE.drawing.suits,
     )

@@ -15,6 +15,7 @@ from builtbench.families.climate.heat.building import (
     demand_kwh,
     draw_building,
     faults,
+    heat_drawing,
     heat_text,
     heating_of,
     shell_of,
@@ -118,6 +119,7 @@ COEFFICIENT: Question[Setting[Plan, Weather], LossGiven] = Question(
     ask=_ask_loss,
     solve=lambda given: _losses(shell_of(given)) | _width_factor(given, _sway_w_k(given)),
     prompt=lambda given: heat_text("coefficient", given),
+    drawing=heat_drawing("coefficient"),
     fields=_loss_fields,
     faults=faults,
     wrong_methods=[
@@ -174,6 +176,7 @@ DEMAND: Question[Setting[Plan, Weather], HeatGiven] = Question(
     ask=lambda setting, difficulty, rng: draw_building(setting, *_DEMANDS[difficulty], rng),
     solve=lambda given: _demand(given, shell_of(given)),
     prompt=lambda given: heat_text("demand", given),
+    drawing=heat_drawing("demand"),
     fields=lambda given: (
         _LOSS,
         Number(

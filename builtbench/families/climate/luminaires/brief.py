@@ -109,14 +109,19 @@ class Lighting(NamedTuple):
     power_w: int
 
 
-def lighting(brief: Brief, layout: Layout) -> Lighting:
+def targets_lux(brief: Brief, layout: Layout) -> Table:
+    """Maintained, at the check points and then the desks."""
     scene, spots = scene_of(brief.room), np.array([at for _, at in layout])
     seen, _ = sight_lines(spots, scene.targets, scene.obstacles)
     lux = np.zeros(len(scene.targets))
     for kind in brief.types:
         if own := [place for place, (each, _) in enumerate(layout) if each.id == kind.id]:
             lux += (scene.unshaded_lux(kind, spots[own]) * seen[own]).sum(axis=0)
-    points, desks = np.split(lux * brief.maintenance_factor, [scene.points])
+    return lux * brief.maintenance_factor
+
+
+def lighting(brief: Brief, layout: Layout) -> Lighting:
+    points, desks = np.split(targets_lux(brief, layout), [scene_of(brief.room).points])
     average_lux = float(points.mean())
     return Lighting(
         average_lux,
@@ -134,6 +139,10 @@ def meets(brief: Brief, layout: Layout) -> bool:
 def judge(given: Brief, design: Any) -> list[Constraint]:
     """Every constraint is hard, since any two of the limits are easily met without the third."""
     brief = in_metres(given)
+    return constraints(brief, read_layout(brief, design))
+
+
+def read_layout(brief: Brief, design: Any) -> Layout:
     if not isinstance(design, list) or not 1 <= len(design) <= MAX_LUMINAIRES:
         raise ValueError(f"not a list of 1 to {MAX_LUMINAIRES} luminaires")
     types, layout = {kind.id.casefold(): kind for kind in brief.types}, []
@@ -143,7 +152,7 @@ def judge(given: Brief, design: Any) -> list[Constraint]:
         if not (kind := types.get(str(fitting["type"]).strip().casefold())):
             raise ValueError("a type is not one of those listed")
         layout.append((kind, complex(*read_point(fitting["at"]))))
-    return constraints(brief, layout)
+    return layout
 
 
 def constraints(brief: Brief, layout: Layout) -> list[Constraint]:

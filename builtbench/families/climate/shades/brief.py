@@ -55,21 +55,11 @@ def sunlit_pct(given: Brief, blades: Sequence[Blade], aim: Aim) -> list[float]:
 
 def judge(given: Brief, design: Any) -> list[Constraint]:
     """Every constraint is hard, since it is no feat to meet one season's and miss the other's."""
-    limits, (width_m, height_m, _) = given.limits, opening_of(in_metres(given).shell)
-    if not isinstance(design, list) or not 1 <= len(design) <= limits.plates:
-        raise ValueError(f"not a list of 1 to {limits.plates} plates")
-    blades = [_read_blade(plate) for plate in design]
+    limits, blades = given.limits, read_blades(given, design)
     area_m2 = sum(blade.area_m2 for blade in blades)
     met = {
-        "each plate is horizontal or vertical": all(
-            min(abs(x1 - x0), abs(z1 - z0)) <= SLACK_M for (x0, z0), (x1, z1), _ in blades
-        ),
-        "each plate is on the part of the wall allowed": all(
-            -limits.left_m - SLACK_M <= x <= width_m + limits.right_m + SLACK_M
-            and -SLACK_M <= z <= height_m + limits.above_m + SLACK_M
-            for start, end, _ in blades
-            for x, z in (start, end)
-        ),
+        "each plate is horizontal or vertical": all(map(is_square, blades)),
+        "each plate is on the part of the wall allowed": all(is_allowed(given, b) for b in blades),
         f"no plate is over {limits.depth_m:g} m deep": all(
             blade.depth_m <= limits.depth_m + SLACK_M for blade in blades
         ),
@@ -86,6 +76,26 @@ def judge(given: Brief, design: Any) -> list[Constraint]:
             is_met = sense * (found_pct - aim.sunlit_pct) <= _ON_THE_LIMIT
             met[f"{name} (it has {found_pct:.1f}%)"] = is_met
     return [Constraint(name, is_met, hard=True) for name, is_met in met.items()]
+
+
+def is_square(blade: Blade) -> bool:
+    (x0, z0), (x1, z1), _ = blade
+    return min(abs(x1 - x0), abs(z1 - z0)) <= SLACK_M
+
+
+def is_allowed(given: Brief, blade: Blade) -> bool:
+    limits, (width_m, height_m, _) = given.limits, opening_of(in_metres(given).shell)
+    return all(
+        -limits.left_m - SLACK_M <= x <= width_m + limits.right_m + SLACK_M
+        and -SLACK_M <= z <= height_m + limits.above_m + SLACK_M
+        for x, z in (blade.start, blade.end)
+    )
+
+
+def read_blades(given: Brief, design: Any) -> list[Blade]:
+    if not isinstance(design, list) or not 1 <= len(design) <= given.limits.plates:
+        raise ValueError(f"not a list of 1 to {given.limits.plates} plates")
+    return [_read_blade(plate) for plate in design]
 
 
 def _read_blade(plate: Any) -> Blade:

@@ -10,6 +10,8 @@ from math import ceil, floor, radians, tan
 from random import Random
 from typing import Any, NamedTuple
 
+from builtbench.drawing.sheet import Sheet
+from builtbench.drawing.window_details import elevation
 from builtbench.engines.shading import Blade
 from builtbench.families.climate.shades.brief import (
     SLACK_M,
@@ -20,7 +22,9 @@ from builtbench.families.climate.shades.brief import (
     judge,
     sunlit_pct,
 )
+from builtbench.families.climate.shades.pictures import design_picture
 from builtbench.families.climate.shades.search import good_design
+from builtbench.families.climate.shades.sheets import detail_of
 from builtbench.families.climate.shades.window import (
     Row,
     has_a_summer,
@@ -31,6 +35,7 @@ from builtbench.families.climate.shades.window import (
     spare_wall,
 )
 from builtbench.families.climate.sunshine import clock
+from builtbench.families.climate.sunshine.sheets import shell_sheets, sun_diagrams, sun_drawing
 from builtbench.families.climate.sunshine.shell import Shell, shell_of
 from builtbench.families.climate.weather import weather_for
 from builtbench.families.question import Question, Setting, WrongMethod
@@ -198,9 +203,20 @@ def _degenerate(given: Brief) -> Iterator[Any]:
     yield as_design([Blade((0, 0), (width_m, height_m), given.limits.depth_m)])
 
 
-def _prompt(given: Brief) -> str:
+def _prompt(given: Brief, drawn: bool = False) -> str:
     days = [clock.written(aim.day) for aim in (given.summer, given.winter)]
-    return clock.sun_page("shades/design", given, dates=days, slack_m=SLACK_M)
+    return clock.sun_page("shades/design", given, dates=days, slack_m=SLACK_M, drawn=drawn)
+
+
+def _sheets(given: Brief) -> list[Sheet]:
+    detail, limits = detail_of(given.shell), given.limits
+    left, right = -detail.of(limits.left_m), detail.width + detail.of(limits.right_m)
+    top = detail.height + detail.of(limits.above_m)
+    return [
+        *shell_sheets(given.shell),
+        elevation(detail, [(left, 0), (right, 0), (right, top), (left, top)]),
+        *sun_diagrams(given.location, *((a.day, a.suns) for a in (given.summer, given.winter))),
+    ]
 
 
 _PLATES = Design(
@@ -219,6 +235,7 @@ SHADING: Question[Setting[Plan, Weather], Brief] = Question(
     ask=_ask,
     solve=lambda given: {"plates": as_design(given.witness)},
     prompt=_prompt,
+    drawing=sun_drawing(_prompt, _sheets, design_picture),
     fields=lambda given: (_PLATES,),
     faults=clock.faults,
     judge=judge,

@@ -4,8 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from random import Random
 
+from builtbench.drawing.sheet import Sheet
+from builtbench.drawing.window_details import Shade, cuts, elevation
 from builtbench.engines.shading import Blade, sunlit_share
 from builtbench.families.building.measuring import labels
+from builtbench.families.climate.shades.pictures import shadow_picture
+from builtbench.families.climate.shades.sheets import detail_of
 from builtbench.families.climate.shades.window import (
     REVEALS_M,
     Plate,
@@ -21,9 +25,10 @@ from builtbench.families.climate.shades.window import (
 )
 from builtbench.families.climate.sunshine import clock
 from builtbench.families.climate.sunshine.clock import Sited
+from builtbench.families.climate.sunshine.sheets import shell_sheets, sun_diagrams, sun_drawing
 from builtbench.families.climate.sunshine.shell import Shell, shell_of
 from builtbench.families.climate.weather import weather_for
-from builtbench.families.question import Question, Setting, Threshold, WrongMethod
+from builtbench.families.question import Answers, Question, Setting, Threshold, WrongMethod
 from builtbench.families.site.sunlight.scene import LEFT_OUT, Sun
 from builtbench.fields import AnyField
 from builtbench.fields.measures import Number
@@ -227,6 +232,27 @@ def _from_square_on(given: Fraction) -> Key:
     return _shaded(given, suns=suns)
 
 
+def _prompt(given: Fraction, drawn: bool = False) -> str:
+    day = clock.written(given.day)
+    return clock.sun_page("shades/fraction", given, suns=given.suns, day=day, drawn=drawn)
+
+
+def _sheets(given: Fraction) -> list[Sheet]:
+    detail = detail_of(given.shell, [Shade(plate.id, *plate.blade) for plate in given.plates])
+    notes = ["The section gives the depth of a horizontal plate, and the plan that of a fin."]
+    return [
+        *shell_sheets(given.shell),
+        elevation(detail),
+        cuts(detail, notes=notes),
+        *sun_diagrams(given.location, (given.day, given.suns)),
+    ]
+
+
+def _marked(given: Fraction, answers: Answers) -> Sheet:
+    sun, time = _directions(given)[0], given.suns[0].time
+    return shadow_picture(opening_of(given.shell), _blades(given), sun, time, answers)
+
+
 SHADED_FRACTION: Question[Setting[Plan, Weather], Fraction] = Question(
     name="shaded_fraction",
     summary="The share of a window that an overhang, fins and a louvre shade",
@@ -235,9 +261,8 @@ SHADED_FRACTION: Question[Setting[Plan, Weather], Fraction] = Question(
     given_type=Fraction,
     ask=_ask,
     solve=_solve,
-    prompt=lambda given: clock.sun_page(
-        "shades/fraction", given, suns=given.suns, day=clock.written(given.day)
-    ),
+    prompt=_prompt,
+    drawing=sun_drawing(_prompt, _sheets, _marked),
     fields=_fields,
     faults=_faults,
     thresholds=_lead,

@@ -9,11 +9,16 @@ from math import radians, tan
 from random import Random
 from typing import NamedTuple
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.areas import off_bearing
+from builtbench.engines.shading import Opening
 from builtbench.engines.sunpath import sun_path
+from builtbench.families.climate.shades.pictures import overhang_picture
+from builtbench.families.climate.shades.sheets import typical_section
 from builtbench.families.climate.shades.window import REVEALS_M, has_a_summer
 from builtbench.families.climate.sunshine import clock
 from builtbench.families.climate.sunshine.clock import TROPIC_DEG, Sited, midsummer, midwinter
+from builtbench.families.climate.sunshine.sheets import shell_sheets, sun_drawing
 from builtbench.families.climate.sunshine.shell import (
     Facade,
     Pane,
@@ -28,7 +33,7 @@ from builtbench.families.climate.sunshine.shell import (
 )
 from builtbench.families.climate.upkeep import with_upkeep
 from builtbench.families.climate.weather import weather_for
-from builtbench.families.question import Question, Setting, WrongMethod
+from builtbench.families.question import Answers, Question, Setting, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields import AnyField
 from builtbench.fields.measures import Number
@@ -274,9 +279,22 @@ def _from_the_solstices(given: Noon) -> Key | None:
     return _solve(given, _Slips(solstice_only=True)) if is_made else None
 
 
-def _prompt(given: Noon) -> str:
+def _prompt(given: Noon, drawn: bool = False) -> str:
     days = dict.fromkeys([*given.summer, *(given.winter or ())])
-    return clock.sun_page("shades/noon", given, days, tropic_deg=TROPIC_DEG)
+    return clock.sun_page("shades/noon", given, days, tropic_deg=TROPIC_DEG, drawn=drawn)
+
+
+def _sheets(given: Noon) -> list[Sheet]:
+    return [*shell_sheets(given.shell), typical_section(given.shell, given.level, given.slope_deg)]
+
+
+def _marked(given: Noon, answers: Answers) -> Sheet:
+    _, panes = _facing(given.shell, _sunny_side_deg(given))
+    head_m = max(pane.head for pane in panes)
+    opening = Opening(1, head_m - min(pane.sill for pane in panes), given.shell.reveal)
+    gap_m = answers.right["gap_m"] if given.level is None else given.level - head_m
+    rise = _rise(_lowest_summer_deg(given), _NO_SLIPS)
+    return overhang_picture(opening, gap_m, rise, given.slope_deg, answers)
 
 
 NOON_DEPTH: Question[Setting[Plan, Weather], Noon] = Question(
@@ -288,6 +306,7 @@ NOON_DEPTH: Question[Setting[Plan, Weather], Noon] = Question(
     ask=_ask,
     solve=_solve,
     prompt=_prompt,
+    drawing=sun_drawing(_prompt, _sheets, _marked),
     fields=_fields,
     faults=lambda given: [*clock.faults(given), *_misfits(given)],
     wrong_methods=[

@@ -10,8 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.facades import WallSun
 from builtbench.engines.sunpath import Values
+from builtbench.families.climate.shades.pictures import overhang_picture
+from builtbench.families.climate.shades.sheets import unsized_overhang
 from builtbench.families.climate.shades.window import (
     REVEALS_M,
     has_a_summer,
@@ -30,9 +33,10 @@ from builtbench.families.climate.sunshine.clock import (
     hours_of,
     time_of,
 )
+from builtbench.families.climate.sunshine.sheets import shell_sheets, sun_diagrams, sun_drawing
 from builtbench.families.climate.sunshine.shell import Shell, shell_of, sun_on
 from builtbench.families.climate.weather import weather_for
-from builtbench.families.question import Question, Setting, WrongMethod
+from builtbench.families.question import Answers, Question, Setting, WrongMethod
 from builtbench.families.site.sunlight.scene import LEFT_OUT, Sun
 from builtbench.fields import AnyField
 from builtbench.fields.measures import Number
@@ -285,6 +289,25 @@ def _by_the_clock(given: Profile, method: Method) -> Key | None:
     return _answer(given, method) if given.period and not given.fins else None
 
 
+def _prompt(given: Profile, drawn: bool = False) -> str:
+    return clock.sun_page("shades/profile", given, given.days, suns=given.suns, drawn=drawn)
+
+
+def _sheets(given: Profile) -> list[Sheet]:
+    has_ends = bool(given.period and not given.fins)
+    return [
+        *shell_sheets(given.shell),
+        unsized_overhang(given.shell, given.gap, given.fins, has_ends=has_ends),
+        *sun_diagrams(given.location, (given.days[0], given.suns)),
+    ]
+
+
+def _marked(given: Profile, answers: Answers) -> Sheet:
+    opening = opening_of(given.shell)
+    rise = (opening.height_m + given.gap) / (answers.right["depth_m"] + opening.reveal_m)
+    return overhang_picture(opening, given.gap, rise, 0, answers)
+
+
 PROFILE_DEPTH: Question[Setting[Plan, Weather], Profile] = Question(
     name="profile_depth",
     summary="The overhang that shades a window on any facade through some hours, with fins or not",
@@ -293,7 +316,8 @@ PROFILE_DEPTH: Question[Setting[Plan, Weather], Profile] = Question(
     given_type=Profile,
     ask=_ask,
     solve=_solve,
-    prompt=lambda given: clock.sun_page("shades/profile", given, given.days, suns=given.suns),
+    prompt=_prompt,
+    drawing=sun_drawing(_prompt, _sheets, _marked),
     fields=_fields,
     faults=lambda given: [*clock.faults(given), *_misfits(given, _solve(given))],
     wrong_methods=[

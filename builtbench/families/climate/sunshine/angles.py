@@ -22,6 +22,8 @@ from builtbench.families.climate.sunshine.clock import (
     sun_page,
     time_of,
 )
+from builtbench.families.climate.sunshine.pictures import position_picture
+from builtbench.families.climate.sunshine.sheets import day_track, shell_sheets, sun_drawing
 from builtbench.families.climate.sunshine.shell import shell_of, sun_on
 from builtbench.families.climate.weather import weather_for
 from builtbench.families.question import Question, Setting, WrongMethod
@@ -149,6 +151,10 @@ def _fields(given: Angles) -> tuple[AnyField, ...]:
     return *position, Number(name="incidence_deg", meaning=meaning, unit="degrees", absolute=0.5)
 
 
+def _prompt(given: Angles, drawn: bool = False) -> str:
+    return sun_page("sunshine/angles", given, [given.day], drawn=drawn)
+
+
 SUN_ANGLES: Question[Setting[Plan, Weather], Angles] = Question(
     name="sun_angles",
     summary="The sun's altitude, azimuth and angle of incidence on a window",
@@ -157,7 +163,12 @@ SUN_ANGLES: Question[Setting[Plan, Weather], Angles] = Question(
     given_type=Angles,
     ask=_ask,
     solve=_solve,
-    prompt=lambda given: sun_page("sunshine/angles", given, [given.day]),
+    prompt=_prompt,
+    drawing=sun_drawing(
+        _prompt,
+        lambda given: shell_sheets(given.shell),
+        lambda given, answers: position_picture(day_track(given.location, given.day), answers),
+    ),
     fields=_fields,
     faults=faults,
     wrong_methods=[

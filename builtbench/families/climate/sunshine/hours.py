@@ -10,6 +10,7 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.solar import SunPositions
 from builtbench.families.climate.sunshine.clock import (
     VARIANTS,
@@ -27,6 +28,7 @@ from builtbench.families.climate.sunshine.clock import (
     sun_page,
     time_of,
 )
+from builtbench.families.climate.sunshine.pictures import spells_picture
 from builtbench.families.climate.sunshine.rooms import (
     NEIGHBOURS,
     cut_to,
@@ -35,6 +37,7 @@ from builtbench.families.climate.sunshine.rooms import (
     with_neighbours,
     with_reveals,
 )
+from builtbench.families.climate.sunshine.sheets import shell_sheets, sun_drawing
 from builtbench.families.climate.sunshine.shell import (
     LOWEST_SUN_DEG,
     Shell,
@@ -47,7 +50,7 @@ from builtbench.families.climate.sunshine.shell import (
     sun_on,
 )
 from builtbench.families.climate.weather import weather_for
-from builtbench.families.question import Question, Setting, WrongMethod
+from builtbench.families.question import Answers, Question, Setting, WrongMethod
 from builtbench.families.site.sunlight.scene import LEFT_OUT
 from builtbench.fields import AnyField
 from builtbench.fields.measures import Number
@@ -161,16 +164,20 @@ def _suns(given: Hours) -> Callable[[Method], SunPositions]:
     return cache(partial(sun_at, given, given.day, start_h + (steps + 0.5) / _STEPS_AN_HOUR))
 
 
-def _hours(
+def _lit(
     given: Hours, name: str, method: Method = "spa", solids: Iterable[Solid] | None = None
-) -> float:
+) -> NDArray[np.bool_]:
     shell, sun = in_metres(given).shell, _suns(given)(method)
     if shell.facades:
         facing = sun_on(shell, {facade.id: facade for facade in shell.facades}[name], sun).out > 0
-        lit = facing & (sun.altitude_deg >= LOWEST_SUN_DEG)
-    else:
-        lit = sun_in(shell, name, sun, solids)
-    return int(lit.sum()) / _STEPS_AN_HOUR
+        return facing & (sun.altitude_deg >= LOWEST_SUN_DEG)
+    return sun_in(shell, name, sun, solids)
+
+
+def _hours(
+    given: Hours, name: str, method: Method = "spa", solids: Iterable[Solid] | None = None
+) -> float:
+    return int(_lit(given, name, method, solids).sum()) / _STEPS_AN_HOUR
 
 
 def _solve(given: Hours, method: Method = "spa") -> Key:
@@ -201,6 +208,15 @@ def _fields(given: Hours) -> tuple[AnyField, ...]:
     return (*each, hours("gained_h", gain, "first_h")) if given.removed else each
 
 
+def _prompt(given: Hours, drawn: bool = False) -> str:
+    return sun_page("sunshine/hours", given, [given.day], lowest_deg=LOWEST_SUN_DEG, drawn=drawn)
+
+
+def _marked(given: Hours, answers: Answers) -> Sheet:
+    first = given.asked[0]
+    return spells_picture(first, _suns(given)("spa"), _lit(given, first), answers)
+
+
 SUN_HOURS: Question[Setting[Plan, Weather], Hours] = Question(
     name="sun_hours",
     summary="The hours of sun of facades or rooms, and what a neighbour takes of them",
@@ -209,7 +225,8 @@ SUN_HOURS: Question[Setting[Plan, Weather], Hours] = Question(
     given_type=Hours,
     ask=_ask,
     solve=_solve,
-    prompt=lambda given: sun_page("sunshine/hours", given, [given.day], lowest_deg=LOWEST_SUN_DEG),
+    prompt=_prompt,
+    drawing=sun_drawing(_prompt, lambda g: shell_sheets(g.shell, fix_windows=True), _marked),
     fields=_fields,
     faults=faults,
     wrong_methods=[

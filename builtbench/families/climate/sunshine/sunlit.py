@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 
+from builtbench.drawing.sheet import Sheet
 from builtbench.engines.solar import SunPositions
 from builtbench.engines.sunpath import Values
 from builtbench.families.climate.sunshine.clock import (
@@ -24,6 +25,7 @@ from builtbench.families.climate.sunshine.clock import (
     sun_page,
     time_of,
 )
+from builtbench.families.climate.sunshine.pictures import sunlit_picture
 from builtbench.families.climate.sunshine.rooms import (
     NEIGHBOURS,
     cut_to,
@@ -32,6 +34,7 @@ from builtbench.families.climate.sunshine.rooms import (
     with_neighbours,
     with_reveals,
 )
+from builtbench.families.climate.sunshine.sheets import shell_sheets, sun_drawing
 from builtbench.families.climate.sunshine.shell import (
     LOWEST_SUN_DEG,
     Shell,
@@ -42,7 +45,7 @@ from builtbench.families.climate.sunshine.shell import (
     sun_on,
 )
 from builtbench.families.climate.weather import weather_for
-from builtbench.families.question import Question, Setting, Threshold, WrongMethod
+from builtbench.families.question import Answers, Question, Setting, Threshold, WrongMethod
 from builtbench.families.site.sunlight.scene import LEFT_OUT
 from builtbench.fields.names import ElementSet
 from builtbench.model.climate import Weather
@@ -139,6 +142,15 @@ def _grazes(given: Sunlit) -> Iterator[Threshold]:
         yield Threshold(f"the sun's angle from the normal of {facade.id}", off_deg, 90, GRAZE_DEG)
 
 
+def _prompt(given: Sunlit, drawn: bool = False) -> str:
+    return sun_page("sunshine/sunlit", given, [given.day], lowest_deg=LOWEST_SUN_DEG, drawn=drawn)
+
+
+def _marked(given: Sunlit, answers: Answers) -> Sheet:
+    sun = sun_at(given, given.day, hours_of(given.time))
+    return sunlit_picture(given.shell, float(sun.azimuth_deg[0]), answers)
+
+
 SUNLIT_ROOMS: Question[Setting[Plan, Weather], Sunlit] = Question(
     name="sunlit_rooms",
     summary="The facades that face the sun at one moment, and the rooms that it reaches",
@@ -147,7 +159,8 @@ SUNLIT_ROOMS: Question[Setting[Plan, Weather], Sunlit] = Question(
     given_type=Sunlit,
     ask=_ask,
     solve=_solve,
-    prompt=lambda given: sun_page("sunshine/sunlit", given, [given.day], lowest_deg=LOWEST_SUN_DEG),
+    prompt=_prompt,
+    drawing=sun_drawing(_prompt, lambda g: shell_sheets(g.shell, fix_windows=True), _marked),
     fields=lambda given: (
         ElementSet(
             name="facades",

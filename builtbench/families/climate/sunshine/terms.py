@@ -12,6 +12,8 @@ from builtbench.engines.areas import off_bearing
 from builtbench.engines.solar import SunPositions
 from builtbench.engines.sunpath import sun_path
 from builtbench.families.climate.sunshine.clock import Sited, any_day, faults, sun_page
+from builtbench.families.climate.sunshine.pictures import facade_picture
+from builtbench.families.climate.sunshine.sheets import shell_sheets, sun_drawing
 from builtbench.families.climate.sunshine.shell import (
     azimuth_of,
     long_walls,
@@ -183,6 +185,10 @@ def _fields(given: Terms) -> tuple[AnyField, ...]:
     )
 
 
+def _prompt(given: Terms, drawn: bool = False) -> str:
+    return sun_page("sunshine/terms", given, drawn=drawn)
+
+
 SUN_TERMS: Question[Setting[Plan, Weather], Terms] = Question(
     name="sun_terms",
     summary="The equator-facing facade, a solstice or equinox, and the sun's angles by name",
@@ -191,7 +197,12 @@ SUN_TERMS: Question[Setting[Plan, Weather], Terms] = Question(
     given_type=Terms,
     ask=_ask,
     solve=_solve,
-    prompt=lambda given: sun_page("sunshine/terms", given),
+    prompt=_prompt,
+    drawing=sun_drawing(
+        _prompt,
+        lambda g: shell_sheets(g.shell, mast=(g.mast, g.mast_height, g.shadow_tip)),
+        lambda given, answers: facade_picture(given.shell, answers),
+    ),
     fields=_fields,
     faults=faults,
     thresholds=_lead,
