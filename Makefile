@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WORKERS := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: setup demo test test-long test-install lint audit bench constraints schemas guesses
+.PHONY: setup demo screenshot test test-long test-install lint audit bench constraints schemas guesses
 
 setup: .venv/.installed
 
@@ -13,13 +13,19 @@ setup: .venv/.installed
 	$(BIN)/python -m compileall -q builtbench builtbench_inspect
 	@touch $@
 
-# Inspect exits with 0 even when a run fails, so the log's status is checked.
+# Inspect exits with 0 even when a run fails, so the logs' status is checked.
 demo: setup
-	$(BIN)/inspect eval builtbench/lite --model builtbench/naive --display plain --log-dir logs
-	@$(BIN)/python -c 'from inspect_ai.log import list_eval_logs as logs, read_eval_log as read; raise SystemExit(read(logs("logs")[0], header_only=True).status != "success")'
-	@echo 'That was a baseline that makes known mistakes, not a language model.'
-	@echo 'View the log:      $(BIN)/inspect view --log-dir logs'
+	rm -rf logs/demo
+	$(BIN)/inspect eval builtbench/lite --model builtbench/oracle,builtbench/naive,builtbench/guess --display plain --log-dir logs/demo
+	@$(BIN)/python -c 'from inspect_ai.log import list_eval_logs as logs, read_eval_log as read; raise SystemExit([read(log, header_only=True).status for log in logs("logs/demo")] != ["success"] * 3)'
+	$(BIN)/builtbench report logs/demo --out site
+	@echo 'Those were baselines, not language models.'
 	@echo 'Run a real model:  OPENAI_API_KEY=... $(BIN)/inspect eval builtbench/lite --model openai/gpt-5'
+	@echo 'View the logs:     $(BIN)/inspect view --log-dir logs'
+	@echo 'Open the site:     file://$(CURDIR)/site/index.html'
+
+screenshot: demo
+	$(BIN)/python docs/images/screenshot.py site/index.html
 
 test: setup
 	$(BIN)/python -m pytest $(WORKERS)
@@ -43,6 +49,7 @@ audit: setup
 bench: setup
 	$(BIN)/python benchmarks/run.py
 	$(BIN)/python benchmarks/daylight.py
+	$(BIN)/python benchmarks/report.py
 
 # Pins what is installed now. Upgrade in .venv first.
 constraints:

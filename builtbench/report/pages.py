@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
 
 from builtbench.files import write_lines
 from builtbench.model.terms import DIFFICULTIES, LEVELS, TIERS, TRACKS
@@ -44,8 +43,8 @@ _ENVIRONMENT.globals |= {
 def write_page(path: Path, template: str, scripts: Sequence[str] = (), **values: Any) -> None:
     script = "\n".join((TEMPLATES / name).read_text(encoding="utf-8") for name in scripts)
     page = _ENVIRONMENT.get_template(f"{template}.html.jinja").render(
-        style=Markup((TEMPLATES / "style.css").read_text(encoding="utf-8")),
-        script=Markup(script),
+        style=(TEMPLATES / "style.css").read_text(encoding="utf-8"),
+        script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         **values,
     )

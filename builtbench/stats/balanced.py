@@ -1,10 +1,11 @@
 """The family-balanced mean, with an interval that resamples whole buildings."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from math import fsum, sqrt
+from itertools import count
+from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -93,17 +94,17 @@ def resample(
     clusters, families, sums, counts = _tabulate(results)
     totals, shares = counts.sum(axis=0), equal_shares(families)
     means, alone = sums.sum(axis=0) / totals, np.count_nonzero(counts, axis=0) == 1
-    weighted_sums, weighted_counts = _weighted(clusters, sums, counts, replicates)
-    deviations = weighted_sums / weighted_counts - means
+    excess = _weighted(clusters, sums - means * counts, replicates).T
+    weighted_counts = _weighted_counts(tuple(clusters), counts.tobytes(), replicates).T
     # Dirichlet weights on n buildings give (n - 1) / (n + 1) of the unbiased variance.
     freedom = np.maximum(np.square(totals) / np.square(counts).sum(axis=0) - 1, 1)
-    deviations *= np.sqrt((freedom + 2) / freedom)
+    deviations = excess / weighted_counts * np.sqrt((freedom + 2) / freedom)
     # A family with one building shows no variance, so it gets the most that the scores allow.
     if are_differences:
         most = float((np.abs(sums).sum(axis=0) / totals) @ shares)
     else:
         most = max(float(means @ shares) * (1 - float(means @ shares)), 0)
-    deviations[:, alone] = (weighted_counts / totals - 1)[:, alone] * sqrt(most)
+    deviations[:, alone] = (weighted_counts[:, alone] / totals[alone] - 1) * sqrt(most)
     spread = counts / totals
     return Resampled(families, shares, means, deviations, spread.T @ spread, alone)
 
@@ -130,31 +131,49 @@ def _tabulate(
     results: Iterable[Result],
 ) -> tuple[list[str], list[tuple[str, str]], Floats, Floats]:
     """Clusters, families, and the score sums and item counts of the one by the other."""
-    runs = defaultdict(list)
-    for result in results:
-        runs[result.cluster, (result.track, result.family), result.item].append(result.score)
-    if not runs:
+    if not (found := list(results)):
         raise ValueError("there are no results to average")
-    rows = {cluster: i for i, cluster in enumerate(sorted({cluster for cluster, _, _ in runs}))}
-    columns = {family: i for i, family in enumerate(sorted({family for _, family, _ in runs}))}
-    places = [rows[cluster] for cluster, _, _ in runs], [columns[family] for _, family, _ in runs]
-    sums, counts = np.zeros((2, len(rows), len(columns)))
-    np.add.at(sums, places, [fsum(scores) / len(scores) for scores in runs.values()])
-    np.add.at(counts, places, 1)
-    return list(rows), list(columns), sums, counts
+    items, tracks, names, buildings, scores = zip(*found, strict=True)
+    pairs = list(zip(tracks, names, strict=True))
+    clusters, families = sorted(set(buildings)), sorted(set(pairs))
+    cells = _places(buildings, clusters) * len(families) + _places(pairs, families)
+    own = cells * len(items) + _places(items, set(items))
+    _, firsts, item_of = np.unique(own, return_index=True, return_inverse=True)
+    means = np.bincount(item_of, scores) / np.bincount(item_of)
+    sums, counts = (
+        np.bincount(cells[firsts], values, len(clusters) * len(families)).reshape(len(clusters), -1)
+        for values in (means, np.ones_like(means))
+    )
+    return clusters, families, sums.astype(float), counts.astype(float)
 
 
-def _weighted(
-    clusters: Sequence[str], sums: Floats, counts: Floats, replicates: int
-) -> list[Floats]:
-    """The sums and the counts, replicates by families."""
-    both = np.hstack([sums, counts])
-    totals = np.zeros((both.shape[1], replicates))
+def _places(values: Iterable[Hashable], among: Iterable[Hashable]) -> NDArray[np.int64]:
+    return np.fromiter(map(dict(zip(among, count())).__getitem__, values), np.int64)
+
+
+@lru_cache(maxsize=4)
+def _weighted_counts(
+    clusters: tuple[str, ...], counts: bytes, replicates: int
+) -> NDArray[np.float32]:
+    """The same for every model that answered the same items."""
+    return _weighted(clusters, np.frombuffer(counts).reshape(len(clusters), -1), replicates)
+
+
+def _weighted(clusters: Sequence[str], table: Floats, replicates: int) -> NDArray[np.float32]:
+    """Each column's total in each replicate: columns by replicates."""
+    totals = np.zeros((table.shape[1], replicates), np.float32)
     for start in range(0, len(clusters), _CLUSTERS_AT_ONCE):
         part = slice(start, start + _CLUSTERS_AT_ONCE)
-        weights = np.array([cluster_weights(one, replicates) for one in clusters[part]], float)
-        totals += both[part].T @ weights
-    return np.hsplit(totals.T, 2)
+        # Ids sort by kind, so a run of sites has nothing in the columns of plans' families.
+        used = table[part].any(axis=0)
+        weights = _stacked(tuple(clusters[part]), replicates)
+        totals[used] += table[part, used].T.astype(np.float32) @ weights
+    return totals
+
+
+@lru_cache(maxsize=32)
+def _stacked(clusters: tuple[str, ...], replicates: int) -> NDArray[np.float32]:
+    return np.array([cluster_weights(cluster, replicates) for cluster in clusters])
 
 
 def _wilson(mean: float, n: float) -> tuple[float, float]:

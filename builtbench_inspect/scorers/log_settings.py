@@ -47,13 +47,10 @@ def unusual(settings: dict[str, str]) -> tuple[str, ...]:
 
 def _solver(log: EvalLog) -> str:
     """The solvers that the tasks choose for their tiers are one, so that a row spans the tiers."""
-    steps = [
-        step
-        for step in log.plan.steps
-        if log.eval.solver or not step.solver.startswith(f"{_OWN_SOLVER}/")
-    ]
-    names = [f"{s.solver} {_hash(s.params_passed)}" if s.params_passed else s.solver for s in steps]
-    return " + ".join(names) or _OWN_SOLVER
+    if chosen := log.eval.solver:
+        return f"{chosen} {_hash(log.eval.solver_args)}" if log.eval.solver_args else chosen
+    steps = (step.solver for step in log.plan.steps)
+    return " + ".join(s for s in steps if not s.startswith(f"{_OWN_SOLVER}/")) or _OWN_SOLVER
 
 
 def _shown(name: str, value: Any) -> str:

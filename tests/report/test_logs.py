@@ -12,6 +12,7 @@ from inspect_ai.scorer import includes
 
 from builtbench.report.boards import results_of
 from builtbench_inspect.scorers.logs import read_logs
+from builtbench_inspect.solvers.text import as_text
 
 TESTS = Path(__file__).parents[1]
 SMALL = {"n": 4, "tier": "text"}
@@ -86,8 +87,10 @@ def test_settings_make_rows_and_tiers_and_limits_do_not(evaluate, tmp_path):
     evaluate("builtbench/oracle", {"n": 2}, max_connections=3)
     evaluate("builtbench/oracle", SMALL, limit=1, temperature=0.5, token_limit=900)
     evaluate("builtbench/oracle", SMALL, limit=1, system_message="our house style")
+    evaluate("builtbench/oracle", SMALL, limit=1, solver=as_text())
     logs = read_logs([tmp_path])
-    plain, prompted, warm = logs.runs
+    plain, solved, prompted, warm = logs.runs
+    assert solved.name == "builtbench/oracle (solver builtbench/as_text)"
     assert [(key, len(of)) for key, of in plain.originals().items()] == [
         (("public", "text"), 2),
         (("public", "tools"), 2),

@@ -1,0 +1,15 @@
+"""Picture the demo's site for the README: `make screenshot`. Needs Chromium on PATH."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+with sync_playwright() as playwright:
+    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    page = browser.new_page(viewport={"width": 1200, "height": 880})
+    for name, view in (("leaderboard", "leaderboard"), ("explorer", "cell-building-3")):
+        page.goto(f"{Path(sys.argv[1]).resolve().as_uri()}#{view}")
+        page.evaluate("scrollTo(0, 0); document.activeElement.blur()")
+        page.screenshot(path=Path(__file__).with_name(f"{name}.png"))
