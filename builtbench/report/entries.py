@@ -65,7 +65,7 @@ def entry(
         missing=missing_share(asked),
         worst=figures.score_if_missing_were(0, used),
         best=figures.score_if_missing_were(1, used),
-        spending=_spending(scored(used), facts),
+        spending=_spending(scored(used), facts, run.is_baseline),
         mistakes=_mistakes(used),
         ratings=_ratings(used),
         replicates=None if unranked else Replicates.of(resample(figures.results(used)), turn),
@@ -106,13 +106,14 @@ def _defined(found: dict[str, Figure | None]) -> dict[str, Figure]:
     return {name: figure for name, figure in found.items() if figure}
 
 
-def _spending(attempts: Sequence[Attempt], facts: ModelFacts) -> Spending:
+def _spending(attempts: Sequence[Attempt], facts: ModelFacts, is_baseline: bool) -> Spending:
+    """A baseline's working time is all the harness's, so it has no latency."""
     read = _mean([one.input_tokens for one in attempts])
     written = _mean([one.output_tokens for one in attempts])
     cost_usd = None if read is None or written is None else facts.cost_usd(read, written)
     if cost_usd is None:
         cost_usd = _mean([one.cost_usd for one in attempts])
-    times_s = [one.latency_s for one in attempts if one.latency_s is not None]
+    times_s = [one.latency_s for one in attempts if one.latency_s is not None and not is_baseline]
     median_s, p90_s = np.quantile(times_s, [0.5, 0.9]) if times_s else (None, None)
     return Spending(
         input_tokens=read,

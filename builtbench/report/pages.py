@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from builtbench.exports import CANARY
 from builtbench.files import write_lines
 from builtbench.model.terms import DIFFICULTIES, LEVELS, TIERS, TRACKS
 from builtbench.report.wording import LEVEL_NAMES, TEMPLATES, label, percent
@@ -32,6 +33,7 @@ _ENVIRONMENT.filters |= {
     "sentence": lambda text: text[:1].upper() + text[1:],
 }
 _ENVIRONMENT.globals |= {
+    "CANARY": CANARY,
     "TRACKS": TRACKS,
     "LEVELS": LEVELS,
     "TIERS": TIERS,
