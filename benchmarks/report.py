@@ -1,7 +1,8 @@
 """The bootstrap beside Inspect's, and the report's time and memory: `python benchmarks/report.py`.
 
 Simulated: 20 models of 4,000 items, spread over families and buildings as in `full`. Times are
-processor time. `python benchmarks/report.py bootstrap` or `site` runs one part.
+processor time, on one thread.
+`python benchmarks/report.py bootstrap` or `site` runs one part.
 """
 
 import os
@@ -9,22 +10,26 @@ import random
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import process_time
 
 import inspect_ai
 from inspect_ai.log import read_eval_log, write_eval_log
 from inspect_ai.scorer import SampleScore, Score, ci
+from threadpoolctl import threadpool_limits
 
 from builtbench.families.catalogue import built_in_names
 from builtbench.model.terms import TRACKS
 from builtbench.stats.balanced import Result, balanced_mean
 
 MODELS, ITEMS, REPLICATES = 20, 4000, 10_000
+ROUNDS = 5
 
 
-def simulated(model: int, share_buildings: bool) -> list[Result]:
+def simulated(model: int, turn: int, share_buildings: bool) -> list[Result]:
     rng, results = random.Random(model), []
     for track in TRACKS:
         families = built_in_names(track)
@@ -32,29 +37,32 @@ def simulated(model: int, share_buildings: bool) -> list[Result]:
             family, item = families[place % len(families)], f"{track}-item{place}"
             kind = "site" if track == "site" else family if family == "lux_level" else "plan"
             cluster = f"{kind}{place // len(families)}" if share_buildings else item
-            results.append(Result(item, track, family, cluster, float(rng.random() < 0.6)))
+            results.append(
+                Result(item, track, family, f"{turn}{cluster}", float(rng.random() < 0.6))
+            )
     return results
 
 
+@threadpool_limits.wrap(1)
 def bootstrap() -> None:
-    """The two layouts share no building, so each pays for drawing its own weights."""
-    scores = [SampleScore(score=Score(value=one.score)) for one in simulated(0, True)]
-    baseline_s = {}
-    for replicates in (1000, REPLICATES):
+    """The contenders take turns. Each round has new buildings, so it draws its own weights."""
+    scores = [SampleScore(score=Score(value=one.score)) for one in simulated(0, 0, True)]
+    times_s = defaultdict(list)
+    for turn in range(ROUNDS):
         start = process_time()
-        ci(method="bootstrap", num_samples=replicates)(scores)
-        baseline_s[replicates] = process_time() - start
-        print(f"Inspect's ci, one model, {replicates:,} replicates: {baseline_s[replicates]:.2f} s")
-    for share_buildings in (True, False):
-        runs = [simulated(model, share_buildings) for model in range(MODELS)]
-        start = process_time()
-        for results in runs:
-            balanced_mean(results, REPLICATES)
-        ours_s, buildings = process_time() - start, len({one.cluster for one in runs[0]})
-        print(
-            f"Ours, {MODELS} models, {REPLICATES:,} replicates, {buildings:,} buildings: "
-            f"{ours_s:.2f} s, x{ours_s / baseline_s[REPLICATES]:.2f} of Inspect's for one"
-        )
+        ci(method="bootstrap", num_samples=REPLICATES)(scores)
+        times_s["Inspect's ci, one model"].append(process_time() - start)
+        for share_buildings in (True, False):
+            runs = [simulated(model, turn, share_buildings) for model in range(MODELS)]
+            label = f"Ours, {MODELS} models, {len({one.cluster for one in runs[0]}):,} buildings"
+            start = process_time()
+            for results in runs:
+                balanced_mean(results, REPLICATES)
+            times_s[label].append(process_time() - start)
+    baseline_s = median(times_s["Inspect's ci, one model"])
+    for label, taken_s in times_s.items():
+        time_s = median(taken_s)
+        print(f"{label}, {REPLICATES:,} replicates: {time_s:.2f} s, x{time_s / baseline_s:.2f}")
 
 
 def write_logs(folder: Path) -> None:

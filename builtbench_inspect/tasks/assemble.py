@@ -33,7 +33,7 @@ def assemble(
     *,
     max_tool_calls: int,
     pictures: bool,
-    subset: str | None,
+    subset: str | None = None,
     judge: bool = False,
     **options: Any,
 ) -> Task:

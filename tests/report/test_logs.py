@@ -143,3 +143,13 @@ def test_compare(evaluate, cli):
     ):
         refused = cli("compare", *arguments)
         assert (refused.exit_code, cause in refused.stderr) == (2, True)
+
+
+def test_a_run_with_no_reply_still_gives_a_report_that_says_so(server, evaluate, cli):
+    server.script = lambda request: 401
+    evaluate(MODEL, SMALL)
+    done = cli("report", "logs", "--out", "site")
+    assert (done.exit_code, "none of its 4 requests got a reply" in done.stderr) == (0, True)
+    assert "nothing to rank" in Path("site/index.html").read_text()
+    refused = cli("report", "logs", "--out", "site/index.html")
+    assert (refused.exit_code, "cannot be written" in refused.stderr) == (2, True)
