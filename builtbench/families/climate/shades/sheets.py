@@ -66,6 +66,7 @@ def typical_section(shell: Shell, level: float | None, slope_deg: float) -> Shee
     dimension(canvas, (-depth, fixed), (0, fixed), 26, "depth ?")
     canvas.line([(0, fixed), (1.9, fixed)], pens.WITNESS)
     if level is None:
+        canvas.line([(0.5, height), (0.9, height)], pens.WITNESS)
         dimension(canvas, (0.9, height), (0.9, fixed), 0, "gap ?")
     else:
         dimension(canvas, (1.9, -sill), (1.9, fixed), 0, figure(level, units))
