@@ -59,7 +59,8 @@ def test_list(cli):
 def test_an_export_without_keys_reveals_nothing_and_show_finds_its_items(cli):
     exported = lines(cli("export", "--family", "lux_level", "--n", 5, "--out", "-").stdout)
     assert len(exported) == 5
-    assert exported[3].keys() == {*PUBLIC.split(), "format_version", "origin", "fingerprint"}
+    more = "format_version origin fingerprint subset run split canary"
+    assert exported[3].keys() == {*PUBLIC.split(), *more.split()}
     shown = cli("show", exported[3]["id"]).stdout
     assert exported[3]["prompt"] in shown
     assert "average_illuminance_lux" in json.loads(shown.split("--- Key ---")[1])

@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 from builtbench.engines.daylight.sky import Floats, Indices
 from builtbench.errors import BadInputError
 from builtbench.model.records import Record
-from builtbench.stats.balanced import cluster_weights
+from builtbench.stats.balanced import REPLICATES, cluster_weights
 from builtbench.study.arms import rmse
 from builtbench.study.protocol import Arm, Holdout
 from builtbench.study.steps import Steps
@@ -71,7 +71,7 @@ def paired_interval(ours: Floats, theirs: Floats, day: Indices) -> tuple[float, 
     days, place = np.unique(day, return_inverse=True)
     if (count := len(days)) < 2:
         return None
-    weights = np.array([cluster_weights(f"day {each}") for each in days], dtype=float).T
+    weights = np.array([cluster_weights(f"day {each}", REPLICATES) for each in days], dtype=float).T
     steps = weights @ np.bincount(place)
     one, other = (
         np.sqrt(weights @ np.bincount(place, np.square(errors).mean(axis=1)) / steps)
