@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WORKERS := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: setup demo screenshot test test-long test-install lint audit bench constraints docs guesses
+.PHONY: setup demo screenshot test test-long test-system test-install lint audit bench constraints docs guesses
 
 setup: .venv/.installed
 
@@ -32,6 +32,9 @@ test: setup
 
 test-long: setup
 	$(BIN)/python -m pytest $(WORKERS) -m long
+
+test-system: setup
+	$(BIN)/python -m pytest $(WORKERS) -m system
 
 test-install: setup
 	$(BIN)/python -m pytest -m install

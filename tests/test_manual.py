@@ -65,7 +65,7 @@ def bring_what_the_reader_has(folder, line):
         marks.write_bytes(re.sub(rb",,(?=\r?\n)", b",sound,", marks.read_bytes()))
 
 
-@pytest.mark.install
+@pytest.mark.system
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda p: p.name)
 def test_the_commands_run(page, tmp_path):
     (tmp_path / "docs").symlink_to(ROOT / "docs")

@@ -10,6 +10,8 @@ import pytest
 from chat_server import DROPPED, MODEL, chat_server, prompt_of, says
 from sweeping import attempts_in, config, rightly, start, summary, sweep
 
+pytestmark = pytest.mark.system
+
 
 @pytest.fixture
 def server():
