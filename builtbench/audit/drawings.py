@@ -19,6 +19,7 @@ from builtbench.audit.shown import (
 )
 from builtbench.drawing.legibility import illegible
 from builtbench.drawing.sheet import Sheet
+from builtbench.families.prompts import full_prompt
 from builtbench.families.question import Drawing, Question
 from builtbench.generate.seeds import digest, rng_from
 from builtbench.grading.grade import grade_values
@@ -124,7 +125,7 @@ class _Drawn:
         return self.question.load(given)
 
     def _text(self, given: Any) -> str:
-        return self.drawing.prompt(given)
+        return full_prompt(self.drawing.prompt(given), self.question.fields(given))
 
     def _moves_the_key(self, given: Any) -> bool:
         outcome = outcome_of(self.question, self.item, given)

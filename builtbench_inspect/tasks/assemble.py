@@ -32,7 +32,7 @@ def assemble(
     name: str,
     *,
     max_tool_calls: int,
-    pictures: bool,
+    pictures: bool = True,
     subset: str | None = None,
     judge: bool = False,
     **options: Any,

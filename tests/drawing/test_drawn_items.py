@@ -179,3 +179,9 @@ def test_ids_that_cannot_be_drawn_stop_drawings_early_and_cost_no_score(tmp_path
     options = {"n": 2, "tier": "text", "family": "circulation", "source": str(path)}
     log = evaluate("builtbench/naive", options, task="builtbench/building")
     assert [sample.scores["verify"].reason for sample in log.samples] == ["wrong"] * 2
+
+
+def test_a_drawing_shows_windows_so_it_says_that_landlocked_is_not_about_them():
+    draw = first("plan_topology", "landlocked")
+    assert "window" in draw.item("drawing").prompt
+    assert "window" not in draw.item("text").prompt

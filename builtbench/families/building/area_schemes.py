@@ -9,7 +9,7 @@ from shapely import Polygon
 
 from builtbench.drawing import dimensions, pens
 from builtbench.drawing.canvas import Canvas
-from builtbench.drawing.plans import axis_of, datum_of, square_box
+from builtbench.drawing.plan_axes import axis_of, datum_of, square_box
 from builtbench.drawing.sheet import Sheet
 from builtbench.engines.areas import Face, extension, faces, footprint
 from builtbench.families.building.measuring import Task, drawn, drawn_point, labels

@@ -6,7 +6,8 @@ from typing import Any
 
 from builtbench.drawing import pens
 from builtbench.drawing.canvas import Canvas
-from builtbench.drawing.plans import Lettering, plan_sheets
+from builtbench.drawing.plan_lettering import Lettering
+from builtbench.drawing.plans import plan_sheets
 from builtbench.drawing.roof_plans import roof_plan
 from builtbench.drawing.sheet import Sheet
 from builtbench.families.building.plan_text import Part, PlanGiven, plan_text

@@ -6,8 +6,8 @@ from shapely import Point, Polygon, box
 
 from builtbench.drawing import dimensions, pens
 from builtbench.drawing.canvas import Canvas
+from builtbench.drawing.plan_axes import axis_of
 from builtbench.drawing.plan_symbols import xy
-from builtbench.drawing.plans import axis_of
 from builtbench.drawing.sections import Section, cut_across, cut_line, section_canvas
 from builtbench.drawing.sheet import Sheet
 from builtbench.engines.sections import space_at

@@ -168,7 +168,10 @@ class _Term:
 
     def prompt(self, given: Shortlist, drawn: bool = False) -> str:
         return template(Path(__file__).with_name("space_terms.md.jinja")).render(
-            building=plan_text(given, *self.parts, drawn=drawn), term=self.name, given=given
+            building=plan_text(given, *self.parts, drawn=drawn),
+            term=self.name,
+            drawn=drawn,
+            given=given,
         )
 
     def question(

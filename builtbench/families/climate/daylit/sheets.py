@@ -7,8 +7,9 @@ from typing import TypeVar
 from builtbench.drawing import pens, plan_symbols
 from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.dimensions import figure
+from builtbench.drawing.plan_axes import square_box
 from builtbench.drawing.plan_symbols import xy
-from builtbench.drawing.plans import draw_storey, square_box
+from builtbench.drawing.plans import draw_storey
 from builtbench.drawing.set_out import Datum, datum_round, set_out
 from builtbench.drawing.sheet import Sheet
 from builtbench.drawing.sites_setting_out import MOST_STATIONS, Station, corners_of
