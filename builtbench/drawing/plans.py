@@ -35,6 +35,7 @@ Dimensioned = Callable[[str | None], Sequence[XY]]
 
 _WIDEST_M = 48
 """On one sheet. That is about 24 pixels to the metre, at which a door's name fits its opening."""
+_EVERYTHING = Lettering()
 _OVERLAP_M = 2.5
 
 
@@ -48,7 +49,7 @@ def no_points(storey_id: str | None) -> Sequence[XY]:
 
 def plan_sheets(
     plan: Plan,
-    lettering: Lettering = Lettering(),
+    lettering: Lettering = _EVERYTHING,
     *,
     storeys: Collection[str] | None = None,
     marks: Marks = no_marks,
