@@ -62,7 +62,7 @@ def bring_what_the_reader_has(folder, line):
         shutil.copytree(ROOT / "builtbench/study/demo", folder, dirs_exist_ok=True)
     if "marks.csv" in line:
         marks = folder / "review/marks.csv"
-        marks.write_bytes(re.sub(rb",,(?=\r?\n)", b",sound,", marks.read_bytes()))
+        marks.write_bytes(re.sub(rb",,(?=\r?\n)", b",ok,", marks.read_bytes()))
 
 
 @pytest.mark.system

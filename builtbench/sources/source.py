@@ -51,7 +51,8 @@ class Source:
         """A `given`, or None. The seed chooses the part of a large building."""
         if not self.views:
             return asking.put(self.subject)
-        given, refusal = vetted(asking, self.views, int(digest(seed, "part"), 16))
+        likely = self.refusals.get((family, asking.question.name), ())
+        given, refusal = vetted(asking, self.views, int(digest(seed, "part"), 16), likely)
         if refusal:
             self.refusals[family, asking.question.name].add(refusal)
         return given

@@ -1,6 +1,6 @@
 """A question is kept only if its key holds for the whole building, whatever is only assumed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,8 +39,10 @@ class Asking:
         return "plan" in getattr(self.question.given_type, "model_fields", ())
 
 
-def vetted(asking: Asking, views: Views, turn: int) -> tuple[Any, str]:
-    """A `given` or None, and the reason if one was refused."""
+def vetted(
+    asking: Asking, views: Views, turn: int, likely: Collection[str] = ()
+) -> tuple[Any, str]:
+    """A `given` or None, and the reason if one was refused. `likely` reasons are tried first."""
     parts = views.parts if asking.shows_the_plan else [views.whole]
     part, question = parts[turn % len(parts)], asking.question
     if question.simulation:
@@ -51,7 +53,7 @@ def vetted(asking: Asking, views: Views, turn: int) -> tuple[Any, str]:
         given = asking.put(part)
         if given is None or (part is views.whole and not views.assumed):
             return given, ""
-        refusal = next(_refusals(asking, views, part, given), "")
+        refusal = next(_refusals(asking, views, part, given, likely), "")
     except BadInputError:
         raise
     except _CANNOT_BE_SOLVED as error:
@@ -73,14 +75,16 @@ def _texts(value: Any) -> Iterator[str]:
             yield from _texts(part)
 
 
-def _refusals(asking: Asking, views: Views, part: Plan, given: Any) -> Iterator[str]:
+def _refusals(
+    asking: Asking, views: Views, part: Plan, given: Any, likely: Collection[str]
+) -> Iterator[str]:
     holds, words = _holds(asking.question, given), set(words_of(asking.question, given))
     in_full = given
     if part is not views.whole:
         in_full = given.model_copy(update={"plan": views.completed(given.plan, part)})
         if not holds(lambda: in_full):
             yield THE_REST
-    for guess in views.assumed:
+    for guess in sorted(views.assumed, key=lambda guess: guess.fact not in likely):
         if not all(map(holds, _otherwise(asking, guess, words, part, given, in_full))):
             yield guess.fact
 

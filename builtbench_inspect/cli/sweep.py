@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 import yaml
+from dotenv import load_dotenv
 
 from builtbench.errors import BadInputError
 from builtbench_inspect.cli.progress import progress
@@ -42,7 +43,7 @@ WEBHOOK = "BUILTBENCH_WEBHOOK"
 def sweep_command(path: Path | None, out: Path, **flags: Any) -> None:
     """Run models on suites, rebuild the report, and alert on change. Run it again to resume.
 
-    Exits with 3 on an alert, or else with 1 if a model failed or a cap was reached.
+    Exits with 3 on an alert, or else with 1 if a model did not finish or was not compared.
     """
     from builtbench.report.models_file import read_models
     from builtbench_inspect.sweep.checks import check, receivers, require_consent
@@ -52,24 +53,26 @@ def sweep_command(path: Path | None, out: Path, **flags: Any) -> None:
         raise BadInputError("give a config file or --model")
     if flags["new"] and flags["resume"]:
         raise BadInputError("give --new or --resume, not both")
+    folder = path.parent if path else Path()
+    load_dotenv(folder / ".env")
     config = read_config(
         path,
         models=flags["names"],
         suites=flags["suites"],
         epochs=flags["epochs"],
-        options=dict(map(_task_option, flags["written"])),
+        options=dict(_task_option(written, folder) for written in flags["written"]),
         limits={"tokens": flags["max_tokens"], "cost_usd": flags["max_cost"]},
         models_file=flags["facts_path"] and str(flags["facts_path"].resolve()),
         send_own_data_to=flags["send_own_data_to"],
         webhook=os.environ.get(WEBHOOK) or None,
     )
     out = out.resolve()
-    with chdir(path.parent if path else "."):
+    with chdir(folder):
         facts = read_models(Path(config.models_file)) if config.models_file else {}
         for warning in check(config, facts):
             _tell(f"Warning: {warning}")
         for provider, models in receivers(config).items():
-            _tell(f"Your own plans or rules go to {provider}: {'; '.join(models)}")
+            _tell(f"Your own data goes to {provider}: {'; '.join(models)}")
         if flags["dry_run"]:
             _print_estimate(config, facts)
         require_consent(config)
@@ -101,8 +104,8 @@ def _print_estimate(config: "Config", facts: Mapping[str, "ModelFacts"]) -> None
     sizes: dict[int, Size] = {}
     lines, tokens, costs = [], 0, []
     for model in config.models:
-        for task in config.suites:
-            selection = selection_of(config, model, task)
+        for asked in config.asked_of(model):
+            selection, task = selection_of(asked), asked.name
             if id(selection) not in sizes:
                 with progress(f"Counting {task}", selection.n) as advance:
                     sizes[id(selection)] = size_of(selection, advance)
@@ -127,9 +130,11 @@ def _print_estimate(config: "Config", facts: Mapping[str, "ModelFacts"]) -> None
         click.echo("That is over the cap, which would stop the sweep early.")
 
 
-def _task_option(written: str) -> tuple[str, Any]:
-    """Read as Inspect reads it."""
+def _task_option(written: str, folder: Path) -> tuple[str, Any]:
+    """Read as Inspect reads it. A file is named from here, and the sweep runs in `folder`."""
     name, equals, value = written.partition("=")
+    if name in ("source", "pack", "weather", "subset") and value and os.path.lexists(value):
+        return name, os.path.relpath(value, folder)
     try:
         if equals:
             return name, yaml.safe_load(value)

@@ -18,7 +18,7 @@ from builtbench.report.models_file import ModelFacts
 from builtbench.selection import Selection, select
 from builtbench.subsets import narrowed
 from builtbench.suites import SUITES, suite
-from builtbench_inspect.sweep.config import Config, Model
+from builtbench_inspect.sweep.config import Asked, Config, Model
 from builtbench_inspect.tasks import lux_level, suites, tracks
 from builtbench_inspect.tasks.assemble import check_run_options, refuse_unknown
 
@@ -29,8 +29,8 @@ _START_A_MODEL = ("hf", "vllm", "sglang", "transformer_lens", "nnterp")
 """Merely naming one of these providers' models loads it."""
 
 
-def selection_of(config: Config, model: Model, task: str) -> Selection:
-    return _selection(task, dumps(config.options_of(model), sort_keys=True))
+def selection_of(asked: Asked) -> Selection:
+    return _selection(asked.task, dumps(asked.options, sort_keys=True))
 
 
 def shards_for(selection: Selection, workers: int) -> int:
@@ -43,12 +43,12 @@ def check(config: Config, facts: Mapping[str, ModelFacts]) -> list[str]:
     """Raises `BadInputError`, or returns what the user should be told."""
     told = [warning for model in config.models for warning in _check_model(model)]
     for model in config.models:
-        for task in config.suites:
+        for asked in config.asked_of(model):
             try:
-                if not _groups_up_to(selection_of(config, model, task), 1):
+                if not _groups_up_to(selection_of(asked), 1):
                     raise BadInputError("with these options, there is nothing to ask")
             except BadInputError as error:
-                raise BadInputError(f"options for {task}: {error}") from None
+                raise BadInputError(f"options for {asked.name}: {error}") from None
     unpriced = [m.name for m in config.models if cost_usd(facts, m, 0, 0) is None]
     if config.limits.cost_usd and unpriced:
         raise BadInputError(
@@ -67,11 +67,12 @@ def cost_usd(
 
 
 def receivers(config: Config) -> dict[str, list[str]]:
-    """Each provider that would be sent the user's own buildings or rules, with its models."""
+    """The providers that would get the user's own buildings, rules or weather, and their models."""
     found: dict[str, list[str]] = {}
     for model in config.models:
         options = config.options_of(model)
-        is_own = options.get("source") is not None or Path(str(options.get("pack"))).is_file()
+        files = (Path(str(options.get(name))).is_file() for name in ("pack", "weather"))
+        is_own = options.get("source") is not None or any(files)
         if is_own and (model.provider not in _CALL_NOTHING or model.solver):
             host = f" at {urlsplit(model.base_url).hostname}" if model.base_url else ""
             solver = f", through the solver {model.solver}" if model.solver else ""
@@ -84,7 +85,7 @@ def require_consent(config: Config) -> None:
     if unnamed := [provider for provider in sent if provider not in config.send_own_data_to]:
         listed = "".join(f"\n  {name}: {'; '.join(sent[name])}" for name in unnamed)
         raise BadInputError(
-            f"every prompt holds your own plans or rules, and would go to:{listed}\n"
+            f"every prompt holds your own plans, rules or location, and would go to:{listed}\n"
             f"To allow it, set send_own_data_to = {dumps(list(sent))}, or give "
             "--send-own-data-to for each."
         )
@@ -97,9 +98,8 @@ def _check_model(model: Model) -> Iterator[str]:
     except ValidationError as error:
         first = error.errors()[0]
         raise BadInputError(f"{model.name}: {first['loc'][0]}: {first['msg']}") from None
-    file = (model.solver or "").partition("@")[0]
-    if file.endswith(".py") and not Path(file).is_file():
-        raise BadInputError(f"{model.name}: solver: {file}: no such file")
+    if model.solver_file and not model.solver_file.is_file():
+        raise BadInputError(f"{model.name}: solver: {model.solver_file}: no such file")
     if model.provider in _START_A_MODEL:
         return
     try:

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, JsonValue, StrictInt, model_validator
+from pydantic import Field, JsonValue, StrictBool, StrictInt, model_validator
 
 from builtbench.generate.seeds import digest
 from builtbench.model.reading import parsed_toml, validated
@@ -51,6 +51,11 @@ class Model(Record, frozen=True):
         return self.model_dump(include=names, exclude_none=True)
 
     @property
+    def solver_file(self) -> Path | None:
+        file = (self.solver or "").partition("@")[0]
+        return Path(file) if file.endswith(".py") else None
+
+    @property
     def label(self) -> str:
         settings = self.generation | ({"solver": self.solver} if self.solver else {})
         said = ", ".join(f"{name} {value}" for name, value in settings.items())
@@ -79,10 +84,18 @@ class Patience(Record, frozen=True):
     """At a shard. Each asks only what has no reply yet."""
 
 
+class Asked(NamedTuple):
+    name: str
+    task: str
+    options: dict[str, Any]
+
+
 class Config(Record, frozen=True):
     format_version: Literal[1] = 1
     models: Annotated[tuple[Model, ...], Field(min_length=1, max_length=200)]
     suites: Annotated[tuple[TaskName, ...], Field(min_length=1)] = ("lite",)
+    also_private: StrictBool = False
+    """Runs each suite on the private split as well, for the gap between the two."""
     epochs: Annotated[StrictInt, Field(ge=1, le=100)] = 1
     options: dict[str, JsonValue] = Field(default_factory=dict)
     """As for `inspect eval -T`."""
@@ -105,11 +118,20 @@ class Config(Record, frozen=True):
     def options_of(self, model: Model) -> dict[str, Any]:
         return self.options | model.options
 
-    def fingerprint_of(self, model: Model, suite: str) -> str:
+    def asked_of(self, model: Model) -> list[Asked]:
+        options = self.options_of(model)
+        asked = [Asked(task, task, options) for task in self.suites]
+        if self.also_private and options.get("split") != "private":
+            private = options | {"split": "private"}
+            asked += [Asked(f"{task}-private", task, private) for task in self.suites]
+        return asked
+
+    def fingerprint_of(self, model: Model, asked: Asked) -> str:
         """Of what is asked, and of whom. Logs are resumed only while it holds."""
-        asked = sorted(self.options_of(model).items())
+        solver = model.solver_file.read_bytes().hex() if model.solver_file else ""
+        settings = model.model_dump_json(exclude=_ONLY_FOR_SPEED)
         return digest(
-            suite, self.epochs, repr(asked), model.model_dump_json(exclude=_ONLY_FOR_SPEED)
+            asked.task, self.epochs, repr(sorted(asked.options.items())), settings, solver
         )
 
 

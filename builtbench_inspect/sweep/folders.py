@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from builtbench.errors import BadInputError, RunError
 from builtbench.files import write_lines
 from builtbench.model.reading import parsed_json, validated
+from builtbench_inspect.sweep import ledger
 
 _STATE = "sweep.json"
 
@@ -28,6 +29,8 @@ class State(BaseModel):
     """Among that day's sweeps."""
     planned: dict[str, Planned] = {}
     """By a model's key and a task's name. A sweep keeps its shards, whatever the workers."""
+    finished: set[str] = set()
+    """The keys of the models that have."""
     has_ended: bool = False
     """False while it runs, and after it is killed."""
 
@@ -62,17 +65,41 @@ def sweeps_in(out: Path) -> list[State]:
 def sweep_to_run(
     out: Path, wanted: Mapping[str, Planned], today: date, choice: str | None
 ) -> State:
-    """The latest, if it is today's or was killed, and asks nothing differently. Else a new one.
+    """The latest, if it is today's or was killed, and no finished model is asked differently.
 
-    `choice` is `new`, `resume` or None.
+    Else a new one. `choice` is `new`, `resume` or None. An unfinished model whose settings have
+    been corrected starts again, and its logs are set aside.
     """
     earlier = sweeps_in(out)
     latest = earlier[-1] if earlier else None
     if latest and choice != "new" and (choice or latest.day == today or not latest.has_ended):
-        kept = latest.planned
-        if all(kept.get(name, one).fingerprint == one.fingerprint for name, one in wanted.items()):
+        models = {_model(name) for name in wanted}
+        changed = {
+            _model(name)
+            for name, one in latest.planned.items()
+            if _model(name) in models
+            and (name not in wanted or wanted[name].fingerprint != one.fingerprint)
+        }
+        if changed.isdisjoint(latest.finished):
+            for model in changed:
+                _set_aside(out / latest.name, model)
+            kept = {
+                name: one for name, one in latest.planned.items() if _model(name) not in changed
+            }
             return latest.model_copy(update={"planned": {**wanted, **kept}, "has_ended": False})
     if choice == "resume":
         raise BadInputError(f"{out} holds no sweep with these settings to resume")
     number = 1 + max((state.number for state in earlier if state.day == today), default=0)
     return State(day=today, number=number, planned=dict(wanted))
+
+
+def _model(name: str) -> str:
+    return name.partition("/")[0]
+
+
+def _set_aside(sweep: Path, model: str) -> None:
+    aside = sweep / "aside" / f"{len(list(sweep.glob('aside/*'))) + 1}"
+    aside.mkdir(parents=True)
+    for logs in sweep.glob(f"*/{model}"):
+        logs.rename(aside / f"{logs.parent.name}-{model}")
+    ledger.set_aside(sweep, model, f"aside{aside.name}")

@@ -3,20 +3,18 @@
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 
 from builtbench_inspect.sweep import ledger
-from builtbench_inspect.sweep.config import Limits, Model, Patience
+from builtbench_inspect.sweep.config import Asked, Limits, Model, Patience
 
 _RUNNING: set["subprocess.Popen[bytes]"] = set()
 
 
 class Job(BaseModel, frozen=True):
     model: Model
-    task: str
-    options: dict[str, Any]
+    asked: Asked
     shard: tuple[int, int]
     epochs: int
     limits: Limits
@@ -32,7 +30,7 @@ class Job(BaseModel, frozen=True):
 
     @property
     def name(self) -> str:
-        return f"{self.task}-{self.shard[0]}-of-{self.shard[1]}"
+        return f"{self.asked.name}-{self.shard[0]}-of-{self.shard[1]}"
 
     @property
     def log_folder(self) -> Path:

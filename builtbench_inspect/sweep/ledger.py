@@ -20,7 +20,8 @@ class Entry(BaseModel):
     cost_usd: float = 0
     served: set[str] = set()
     """The ids that the provider gave as the model's."""
-    ending: Literal["done", "failed", "capped"] | None = None
+    ending: Literal["done", "gaps", "failed", "capped"] | None = None
+    """`gaps`: a few samples have no reply, and resuming asks for them again."""
     cause: str = ""
 
     def save(self, path: Path) -> None:
@@ -34,6 +35,15 @@ def read_entry(path: Path, model: str) -> Entry:
 def entries(sweep: Path, but: Path | None = None) -> list[Entry]:
     paths = sorted((sweep / FOLDER).glob("*.json"))
     return [Entry.model_validate_json(path.read_bytes()) for path in paths if path != but]
+
+
+def set_aside(sweep: Path, model: str, mark: str) -> None:
+    """What the model has spent still counts towards the cap, and says nothing more of it."""
+    for path in (sweep / FOLDER).glob(f"*.{model}.*.json"):
+        old = read_entry(path, model)
+        aside = path.with_name(f"{mark}.{path.name.replace(model, 'aside')}")
+        Entry(model="", tokens=old.tokens, cost_usd=old.cost_usd).save(aside)
+        path.unlink()
 
 
 def cap_reached(limits: Limits, spent: Iterable[Entry]) -> str | None:

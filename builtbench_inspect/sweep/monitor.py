@@ -42,6 +42,8 @@ class Finding(BaseModel):
     alert: bool = False
     cause: str = ""
     score: Figure | None = None
+    unanswered: int = 0
+    """Samples that the provider would not answer."""
     pinned: str | None = None
     served: list[str] = []
     newly_served: list[str] = []
@@ -61,11 +63,11 @@ def watch(
         model=model.label,
         status="pinned",
         score=Figure.of(results(attempts)),
-        pinned=pinned,
-        served=_served(model, sweep),
+        unanswered=sum(one.score is None for one in run.attempts),
     )
     if pinned != sweep.name:
         _compare(found, run, sweep, sweep.parent / pinned, model, rerun)
+    _note_served(found, model, sweep, pinned)
     assert found.score
     point = Point(
         sweep=sweep.name,
@@ -77,6 +79,19 @@ def watch(
         pinned=pinned == sweep.name,
     )
     return found, point
+
+
+def unfinished(model: Model, sweep: Path, pins: Pins, cause: str) -> Finding:
+    found = Finding(model=model.label, status="failed", cause=cause)
+    _note_served(found, model, sweep, pins.sweeps.get(model.key))
+    return found
+
+
+def _note_served(found: Finding, model: Model, sweep: Path, pinned: str | None) -> None:
+    found.pinned, found.served = pinned, _served(model, sweep)
+    if before := _served(model, sweep.parent / pinned) if pinned else []:
+        found.newly_served = sorted({*found.served} - {*before})
+        found.alert |= bool(found.newly_served)
 
 
 def _compare(
@@ -91,8 +106,6 @@ def _compare(
     if not (pinned / "logs" / model.key).is_dir():
         found.cause = "the pinned run's logs are gone; pin this run with --pin"
         return
-    found.newly_served = sorted({*found.served} - {*_served(model, pinned)})
-    found.alert = bool(found.newly_served)
     before = _run_in(pinned / "logs" / model.key)
     if not (comparisons := compare(run, before)):
         found.cause = "it shares no item with the pinned run; pin this run with --pin"

@@ -17,7 +17,7 @@ from builtbench_inspect.sweep.checks import cost_usd, selection_of, shards_for
 from builtbench_inspect.sweep.config import Config, Model
 from builtbench_inspect.sweep.folders import Planned, State, sweep_to_run
 from builtbench_inspect.sweep.job import Job
-from builtbench_inspect.sweep.monitor import Finding, Pins, watch
+from builtbench_inspect.sweep.monitor import Pins, unfinished, watch
 from builtbench_inspect.sweep.summary import Summary
 from builtbench_inspect.sweep.workers import Workers
 
@@ -41,6 +41,8 @@ def run_sweep(
     state.save(out)
     jobs = partial(_jobs, config, facts, state, sweep)
     stopped = workers.run([job for model in config.models for job in jobs(model, "logs")], tell)
+    state.finished |= {model.key for model in config.models} - stopped.keys()
+    state.save(out)
 
     def rerun(model: Model) -> str | None:
         tell(f"{model.label} has moved since its pinned run, so it is asked everything again")
@@ -49,7 +51,7 @@ def run_sweep(
     pins, history, findings = Pins.read(out), History.read(out), []
     for model in config.models:
         if model.key in stopped:
-            findings.append(Finding(model=model.label, status="failed", cause=stopped[model.key]))
+            findings.append(unfinished(model, sweep, pins, stopped[model.key]))
             continue
         if pin:
             pins.sweeps[model.key] = sweep.name
@@ -76,11 +78,11 @@ def run_sweep(
 def _planned(config: Config, workers: int) -> dict[str, Planned]:
     planned = {}
     for model in config.models:
-        for task in config.suites:
-            selection = selection_of(config, model, task)
-            fingerprint = f"{config.fingerprint_of(model, task)[:16]}.{selection.fingerprint[:16]}"
+        for asked in config.asked_of(model):
+            selection = selection_of(asked)
+            fingerprint = f"{config.fingerprint_of(model, asked)[:16]}.{selection.fingerprint[:16]}"
             shards = shards_for(selection, workers)
-            planned[f"{model.key}/{task}"] = Planned(fingerprint=fingerprint, shards=shards)
+            planned[f"{model.key}/{asked.name}"] = Planned(fingerprint=fingerprint, shards=shards)
     return planned
 
 
@@ -92,14 +94,12 @@ def _jobs(
     model: Model,
     part: str,
 ) -> Iterator[Job]:
-    options = config.options_of(model)
-    for task in config.suites:
-        shards = state.planned[f"{model.key}/{task}"].shards
+    for asked in config.asked_of(model):
+        shards = state.planned[f"{model.key}/{asked.name}"].shards
         for place in range(1, shards + 1):
             yield Job(
                 model=model,
-                task=task,
-                options=options,
+                asked=asked,
                 shard=(place, shards),
                 epochs=config.epochs,
                 limits=config.limits,
@@ -108,7 +108,7 @@ def _jobs(
                     cost_usd(facts, model, 1, 0) or 0,
                     cost_usd(facts, model, 0, 1) or 0,
                 ),
-                split_tag=read_split(options.get("split", "public")).tag,
+                split_tag=read_split(asked.options.get("split", "public")).tag,
                 sweep=sweep,
                 part=part,
                 working_folder=Path.cwd(),

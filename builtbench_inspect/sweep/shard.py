@@ -1,6 +1,7 @@
 """The process that runs a job: Inspect's `eval_set`, with a ledger and a cap."""
 
 import os
+import re
 import signal
 import sys
 from threading import Thread
@@ -9,7 +10,7 @@ from time import monotonic, sleep
 import inspect_ai
 from filelock import FileLock
 from inspect_ai.hooks import Hooks, ModelUsageData, SampleEnd, hooks
-from inspect_ai.log import EvalLog
+from inspect_ai.log import EvalError, EvalLog, EvalSample, read_eval_log_sample_summaries
 from inspect_ai.solver import SolverSpec
 
 from builtbench.errors import BadInputError
@@ -17,9 +18,13 @@ from builtbench.splits import SECRET, read_split
 from builtbench.suites import collect_less_often
 from builtbench_inspect.sweep import ledger
 from builtbench_inspect.sweep.job import Job
+from builtbench_inspect.tasks.assemble import ERRORS_ALLOWED
 
 _OTHERS_READ_EVERY_S = 0.5
 _TIME_TO_STOP_S = 60
+_ERRORS_IN_A_ROW = 20
+"""Then the model is taken to be down."""
+_CAUSE = re.compile(r"^[\w.]+: \S.*", re.MULTILINE)
 
 
 class _Meter:
@@ -27,6 +32,7 @@ class _Meter:
         self.job, self.entry = job, job.entry()
         self.entry.ending, self.entry.cause = None, ""
         self.last_error = "the run did not finish"
+        self._errors_in_a_row = 0
         self._others: list[ledger.Entry] = []
         self._read_at = -_OTHERS_READ_EVERY_S
 
@@ -37,10 +43,30 @@ class _Meter:
         self.entry.cost_usd += (
             read * self.job.usd_per_token[0] + written * self.job.usd_per_token[1]
         )
-        was_capped = self.entry.ending == "capped"
-        if self.is_capped() and not was_capped:
+        if not self.entry.ending and self.is_capped():
             signal.raise_signal(signal.SIGINT)
         self.save()
+
+    def note(self, sample: EvalSample) -> None:
+        self._errors_in_a_row = self._errors_in_a_row + 1 if sample.error else 0
+        if sample.error:
+            self.last_error = _cause(sample.error)
+        elif sample.output.choices and sample.output.model not in self.entry.served:
+            self.entry.served.add(sample.output.model)
+            self.save()
+        if self._errors_in_a_row >= _ERRORS_IN_A_ROW and not self.entry.ending:
+            self.entry.ending, self.entry.cause = "failed", self.last_error
+            signal.raise_signal(signal.SIGINT)
+
+    def end(self, succeeded: bool, log: EvalLog) -> None:
+        if succeeded:
+            self.entry.ending, self.entry.cause = "done", ""
+        elif not self.entry.ending:
+            total = log.results.total_samples if log.results else 0
+            replied = sum(not one.error for one in read_eval_log_sample_summaries(log.location))
+            is_nearly = total and total - replied <= ERRORS_ALLOWED * total
+            self.entry.ending = "gaps" if is_nearly else "failed"
+            self.entry.cause = _cause(log.error) if log.error else self.last_error
 
     def is_capped(self) -> bool:
         if monotonic() - self._read_at >= _OTHERS_READ_EVERY_S:
@@ -64,19 +90,12 @@ def run(job: Job) -> None:
             meter.spend(max(data.usage.total_tokens - written, data.usage.input_tokens), written)
 
         async def on_sample_end(self, data: SampleEnd) -> None:
-            output, error = data.sample.output, data.sample.error
-            if error:
-                meter.last_error = error.message
-            elif output.choices and output.model not in meter.entry.served:
-                meter.entry.served.add(output.model)
-                meter.save()
+            meter.note(data.sample)
 
     try:
         if not meter.is_capped():
-            succeeded, logs = _evaluate(job)
-            meter.entry.ending = "done" if succeeded else meter.entry.ending or "failed"
-            cause = next((log.error.message for log in logs if log.error), meter.last_error)
-            meter.entry.cause = "" if succeeded else meter.entry.cause or _one_line(cause)
+            succeeded, (log,) = _evaluate(job)
+            meter.end(succeeded, log)
     except KeyboardInterrupt:
         pass
     # Whatever a provider or a user's solver raises must fail this model, and no other.
@@ -90,9 +109,9 @@ def _evaluate(job: Job) -> tuple[bool, list[EvalLog]]:
     if job.split_tag and read_split("private").tag != job.split_tag:
         raise BadInputError(f"a worker's {SECRET} is not the sweep's")
     return inspect_ai.eval_set(
-        f"builtbench/{job.task}",
+        f"builtbench/{job.asked.task}",
         log_dir=str(job.log_folder),
-        task_args=job.options | ({"shard": f"{place}/{shards}"} if shards > 1 else {}),
+        task_args=job.asked.options | ({"shard": f"{place}/{shards}"} if shards > 1 else {}),
         model=model.name,
         model_base_url=model.base_url,
         model_args=model.args,
@@ -100,7 +119,8 @@ def _evaluate(job: Job) -> tuple[bool, list[EvalLog]]:
         epochs=job.epochs,
         retry_attempts=job.patience.attempts,
         retry_wait=1,
-        retry_on_error=1,
+        fail_on_error=True,
+        continue_on_fail=True,
         max_retries=job.patience.retries,
         attempt_timeout=job.patience.stall_s,
         max_connections=model.max_connections,
@@ -109,6 +129,13 @@ def _evaluate(job: Job) -> tuple[bool, list[EvalLog]]:
         ctl_server=False,
         **model.generation,
     )
+
+
+def _cause(error: EvalError) -> str:
+    """When retries run out, the provider's own error is only in the traceback."""
+    is_wrapped = error.message.startswith("RetryError")
+    causes = [one for one in _CAUSE.findall(error.traceback) if "RetryError" not in one]
+    return _one_line(causes[-1] if is_wrapped and causes else error.message)
 
 
 def _one_line(text: str) -> str:

@@ -25,7 +25,11 @@ class Summary(BaseModel):
 
     @property
     def exit_code(self) -> int:
-        return 3 if self.alert else int(any(one.status == "failed" for one in self.models))
+        return (
+            3
+            if self.alert
+            else int(any(one.status in ("failed", "not compared") for one in self.models))
+        )
 
     def markdown(self) -> str:
         page = template(Path(__file__).with_name("summary.md.jinja"))

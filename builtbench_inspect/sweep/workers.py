@@ -75,6 +75,6 @@ def _why_unfinished(job: Job, future: Future[str]) -> str | None:
     if error := future.exception():
         return f"the cluster could not run it: {error}"
     entry = job.entry()
-    if entry.ending == "done":
+    if entry.ending in ("done", "gaps"):
         return None
     return entry.cause or f"its process died. {' '.join(future.result().split())}".strip()

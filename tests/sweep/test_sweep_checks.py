@@ -12,6 +12,7 @@ from builtbench.errors import BadInputError
 from builtbench.stats.balanced import Result
 from builtbench.stats.drift import is_confirmed, is_suspect
 from builtbench_inspect.cli.main import main
+from builtbench_inspect.sweep.checks import receivers
 from builtbench_inspect.sweep.config import read_config
 from builtbench_inspect.sweep.folders import Planned, locked, sweep_to_run
 
@@ -86,6 +87,22 @@ def test_own_buildings_go_only_to_providers_that_are_named(tmp_path):
     assert not server.requests
 
 
+def test_a_weather_file_is_own_data_and_dotenv_brings_the_secret(tmp_path, monkeypatch):
+    (tmp_path / "here.epw").touch()
+    monkeypatch.chdir(tmp_path)
+    models = ("openai/gpt-5",)
+    assert receivers(read_config(None, models=models, options={"weather": "here.epw"}))
+    assert not receivers(read_config(None, models=models, options={"weather": "mixed"}))
+
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/.env").write_text("BUILTBENCH_SPLIT_KEY=0123456789abcdef\n")
+    (tmp_path / "a/sweep.toml").write_text(f'suites = ["lux_level"]\nalso_private = true\n{ORACLE}')
+    monkeypatch.setenv("BUILTBENCH_SPLIT_KEY", "")
+    monkeypatch.delenv("BUILTBENCH_SPLIT_KEY")
+    result = run("a/sweep.toml", "--out", "out", "--dry-run", "-T", "n=2")
+    assert (result.exit_code, "lux_level-private" in result.output) == (0, True), result.output
+
+
 def test_two_sweeps_cannot_write_one_folder(tmp_path):
     with locked(tmp_path):
         result = run("--model", "builtbench/guess", "--suite", "lux_level", "--out", tmp_path)
@@ -100,12 +117,13 @@ def test_which_sweep_is_resumed(tmp_path):
     killed = sweep_to_run(tmp_path, same, later, None)
     assert (killed.name, killed.planned["m/lite"].shards) == ("2027-01-04", 2)
 
-    first.model_copy(update={"has_ended": True}).save(tmp_path)
+    first.model_copy(update={"has_ended": True, "finished": {"m"}}).save(tmp_path)
     assert sweep_to_run(tmp_path, same, monday, None).name == "2027-01-04"
     assert sweep_to_run(tmp_path, same, later, "resume").name == "2027-01-04"
     assert sweep_to_run(tmp_path, same, later, None).name == "2027-01-11"
     assert sweep_to_run(tmp_path, same, monday, "new").name == "2027-01-04.2"
     assert sweep_to_run(tmp_path, other, monday, None).name == "2027-01-04.2"
+    assert sweep_to_run(tmp_path, {"m/full": same["m/lite"]}, monday, None).name == "2027-01-04.2"
     with pytest.raises(BadInputError, match="no sweep with these settings"):
         sweep_to_run(tmp_path, other, monday, "resume")
 

@@ -8,7 +8,7 @@ from itertools import count
 import psutil
 import pytest
 from chat_server import DROPPED, MODEL, chat_server, prompt_of, says
-from sweeping import attempts_in, config, rightly, start, summary, sweep
+from sweeping import attempts_in, config, keys, rightly, start, summary, sweep
 
 pytestmark = pytest.mark.system
 
@@ -95,6 +95,33 @@ def test_one_failing_model_stops_no_other(tmp_path, server):
     assert "builtbench/oracle" in (tmp_path / "out/report/index.html").read_text()
 
 
+def test_a_sample_with_no_reply_is_named_and_asked_again(tmp_path, server):
+    refused = next(iter(keys()))
+    server.script = lambda request: 400 if prompt_of(request) == refused else rightly(request)
+    path, out = config(tmp_path, server, 60, "[patience]\nattempts = 1"), tmp_path / "out"
+    code, said = sweep(path, "--out", out)
+    assert (code, "1 of its samples got no reply" in said) == (0, True), said
+    server.script, asked = rightly, len(server.requests)
+    assert sweep(path, "--out", out)[0] == 0
+    assert len(server.requests) == asked + 1
+    assert [one.score for one in attempts_in(out)] == [1] * 60
+
+
+def test_a_model_that_is_down_is_given_up_and_can_be_corrected_in_place(tmp_path, server):
+    out = tmp_path / "out"
+    with chat_server() as down:
+        down.script = lambda request: 500
+        more, oracle = "[patience]\nretries = 0", '[[models]]\nname = "builtbench/oracle"'
+        code, said = sweep(
+            config(tmp_path, down, 80, more, f"max_connections = 2\n{oracle}"), "--out", out
+        )
+    assert (code, "500" in summary(out)["models"][0]["cause"]) == (1, True), said
+    assert len(down.requests) < 80
+    code, said = sweep(config(tmp_path, server, 80, more, oracle), "--out", out)
+    assert (code, "Resuming" in said, "oracle, lux_level" in said) == (0, True, False), said
+    assert [one["score"]["items"] for one in summary(out)["models"]] == [80, 80]
+
+
 def test_alerts_need_a_confirmed_change_or_a_new_id(tmp_path, server):
     path, out = config(tmp_path, server, 50), tmp_path / "out"
     with chat_server() as hook:
@@ -126,6 +153,13 @@ def test_alerts_need_a_confirmed_change_or_a_new_id(tmp_path, server):
     assert sweep(path, "--out", out, "--pin")[0] == 0
     assert (summary(out)["models"][0]["status"], len(server.requests)) == ("pinned", asked)
     assert len(json.loads((out / "history.json").read_text())["points"]) == 3
+
+    server.script, server.served = lambda request: says("?"), "third"
+    code, said = sweep(path, "--out", out, "--new", "--max-tokens", 20)
+    assert (code, summary(out)["models"][0]["status"]) == (3, "failed"), said
+    server.served = "<b>2`</b>"
+    code, said = sweep(path, "--out", out, "--new", "-T", "seed=1", "-T", "n=2")
+    assert (code, summary(out)["models"][0]["status"]) == (1, "not compared"), said
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_scores_of_one_process(tmp_path, server):
