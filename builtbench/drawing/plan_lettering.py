@@ -28,7 +28,7 @@ from builtbench.model.records import OUTSIDE, XY
 CLEAR_PX = 40
 """Between the building and its dimensions, for the names of windows and exits."""
 _CRAMPED_PX2 = 90 * 90
-"""The tag of a smaller space is placed before the names of its doors."""
+"""The tag of a smaller space, or of a corridor, is placed before the names of its doors."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +62,10 @@ def write_names(canvas: Canvas, plan: Plan, storey_id: str, lettering: Lettering
     here = {space.id for space in index.on_storey[storey_id]}
     by_size = sorted(index.on_storey[storey_id], key=lambda space: index.polygon(space.id).area)
     cramped = [
-        s for s in by_size if index.polygon(s.id).area * canvas.px_per_unit**2 < _CRAMPED_PX2
+        space
+        for space in by_size
+        if space.use == "corridor"
+        or index.polygon(space.id).area * canvas.px_per_unit**2 < _CRAMPED_PX2
     ]
     for space in cramped:
         canvas.tag(index.polygon(space.id), *_tags(plan, space, lettering))
@@ -82,7 +85,7 @@ def write_names(canvas: Canvas, plan: Plan, storey_id: str, lettering: Lettering
                 + 2
                 + 5 * door.exit,
             )
-    for space in by_size[len(cramped) :]:
+    for space in (space for space in by_size if space not in cramped):
         canvas.tag(index.polygon(space.id), *_tags(plan, space, lettering))
     for courtyard in index.storeys[storey_id].courtyards:
         canvas.tag(Polygon(courtyard), [("open courtyard", pens.NOTE)])

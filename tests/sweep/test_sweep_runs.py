@@ -154,10 +154,11 @@ def test_alerts_need_a_confirmed_change_or_a_new_id(tmp_path, server):
     assert (summary(out)["models"][0]["status"], len(server.requests)) == ("pinned", asked)
     assert len(json.loads((out / "history.json").read_text())["points"]) == 3
 
-    server.script, server.served = lambda request: says("?"), "third"
-    code, said = sweep(path, "--out", out, "--new", "--max-tokens", 20)
+    server.script = lambda request: 400 if len(prompt_of(request)) % 4 == 0 else says("?")
+    server.served = "third"
+    code, said = sweep(path, "--out", out, "--new")
     assert (code, summary(out)["models"][0]["status"]) == (3, "failed"), said
-    server.served = "<b>2`</b>"
+    server.script, server.served = lambda request: says("?"), "<b>2`</b>"
     code, said = sweep(path, "--out", out, "--new", "-T", "seed=1", "-T", "n=2")
     assert (code, summary(out)["models"][0]["status"]) == (1, "not compared"), said
 
