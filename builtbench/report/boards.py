@@ -59,15 +59,25 @@ def results_of(
 def _board(item_set: str, tier: str, asked: Asked, rows: Mapping[str, Row]) -> Board:
     has_models = not all(row.is_baseline for row in rows.values())
     barred = {run.id: _barred(run, attempts, has_models) for run, attempts in asked}
-    items = {run.id: {one.fingerprint for one in attempts} for run, attempts in asked}
+    items = {run.id: {one.fingerprint: one.track for one in attempts} for run, attempts in asked}
     shared = shared_items({row: of for row, of in items.items() if not barred[row]} or items)
-    entries = []
-    for turn, (run, attempts) in enumerate(asked):
-        why = barred[run.id]
-        answered = {one.fingerprint for one in scored(attempts)}
-        if not why and not (shared <= items[run.id] and shared & answered):
-            why = say("other_items", has=f"{len(shared & answered):,}", of=f"{len(shared):,}")
-        entries.append(entry(run, attempts, shared, rows[run.id].facts, why, turn))
+    unanswered = {}
+    for run, attempts in asked:
+        answered = shared.intersection(one.fingerprint for one in scored(attempts))
+        if not barred[run.id] and not (shared.issubset(items[run.id]) and answered):
+            barred[run.id] = say("other_items", has=f"{len(answered):,}", of=f"{len(shared):,}")
+        elif not barred[run.id]:
+            barred[run.id] = _barred(
+                run, [a for a in attempts if a.fingerprint in shared], has_models
+            )
+            unanswered[run.id] = shared - answered
+    # Otherwise a row could gain by failing to answer the one hard item of a small family.
+    lost = {one for row, of in unanswered.items() if not barred[row] for one in of}
+    entries = [
+        entry(run, attempts, shared, lost, rows[run.id].facts, barred[run.id], turn)
+        for turn, (run, attempts) in enumerate(asked)
+    ]
+    shared -= lost
     standings = {choice.row: choice.standing for choice in ranked(entries, Profile())}
     order = {row: place for place, row in enumerate(standings)}
     entries.sort(
@@ -78,12 +88,13 @@ def _board(item_set: str, tier: str, asked: Asked, rows: Mapping[str, Row]) -> B
         )
     )
     each = {a.fingerprint: a for _, attempts in asked for a in attempts if a.fingerprint in shared}
+    splits = {one.split for one in each.values()}
     return Board(
         item_set=item_set,
         tier=tier,
         items=len(shared),
         buildings=len({one.cluster for one in each.values()}),
-        sources=len({one.split for one in each.values()}) if item_set == SOURCE else 0,
+        sources=len(splits) if all(split.startswith(SOURCE) for split in splits) else 0,
         floor=_floor(list(each.values())),
         entries=[one.model_copy(update={"standing": standings.get(one.row)}) for one in entries],
         not_run=[row for row in rows if row not in items],

@@ -27,18 +27,24 @@ def entry(
     run: Run,
     asked: Sequence[Attempt],
     shared: Set[str],
+    lost: Set[str],
     facts: ModelFacts,
     unranked: str | None,
     turn: int,
 ) -> Entry:
-    """`asked` is the run's originals in one tier of one item set."""
+    """`asked` is the run's originals in one tier of one item set.
+
+    `lost` are the `shared` items that a ranked row did not answer. They count in no score.
+    """
     used = [one for one in asked if one.fingerprint in shared]
     on_own_items = len({one.fingerprint for one in used}) < len(shared) or not scored(used)
-    used = list(asked) if on_own_items else used
+    whole = list(asked) if on_own_items else used
+    used = whole if on_own_items else [one for one in used if one.fingerprint not in lost]
+    used = used if scored(used) else whole
     peers = [one for one in run.attempts if one.item_set == asked[0].item_set]
     variants = grouped((one for one in peers if one.tier == asked[0].tier), lambda a: a.variant)
     restated = [one for v in VARIANTS if v != "distractors" for one in variants.get(v, ())]
-    reasons = Counter(one.reason for one in used)
+    reasons = Counter(one.reason for one in whole)
     return Entry(
         row=run.id,
         unranked=unranked,
@@ -61,10 +67,10 @@ def entry(
                 for name, of in sorted(grouped(restated, lambda one: one.variant).items())
             }
         ),
-        unanswered={cause: reasons[cause] / len(used) for cause in CAUSES},
-        missing=missing_share(asked),
-        worst=figures.score_if_missing_were(0, used),
-        best=figures.score_if_missing_were(1, used),
+        unanswered={cause: reasons[cause] / len(whole) for cause in CAUSES},
+        missing=max(missing_share(asked), missing_share(whole)),
+        worst=figures.score_if_missing_were(0, whole),
+        best=figures.score_if_missing_were(1, whole),
         spending=_spending(scored(used), facts, run.is_baseline),
         mistakes=_mistakes(used),
         ratings=_ratings(used),

@@ -58,6 +58,8 @@ def write_report(
         chosen = shortlist(results, board, profile)
         page = out / "procurement.html"
         write_page(page, "procurement", **common, profile=profile, board=board, shortlist=chosen)
+    else:
+        (out / "procurement.html").unlink(missing_ok=True)
     return results
 
 

@@ -57,8 +57,9 @@ class Attempt(NamedTuple):
 
     @property
     def item_set(self) -> str:
-        """Its split, with all of a firm's own buildings as one."""
-        return SOURCE if self.split.startswith(SOURCE) else self.split
+        """Its split, with all that is made from a firm's own buildings, rules or weather as one."""
+        is_own = self.split.startswith(SOURCE) or (self.split == PUBLIC and not self.is_public)
+        return SOURCE if is_own else self.split
 
     @property
     def is_public(self) -> bool:

@@ -36,6 +36,8 @@ def settings_of(log: EvalLog) -> dict[str, str]:
         "solver": _solver(log),
         "max_tool_calls": log.eval.task_args.get("max_tool_calls", budget.MAX_TOOL_CALLS),
     }
+    if log.eval.model_args:
+        found["model_args"] = log.eval.model_args
     found |= log.eval.config.model_dump(include=set(_DEFAULTS))
     found |= log.eval.config.model_dump(include=_OTHER_LIMITS, exclude_none=True)
     return {name: _shown(name, value) for name, value in found.items()}

@@ -21,6 +21,7 @@ from builtbench_inspect.scorers.log_samples import (
 from builtbench_inspect.scorers.log_settings import settings_of, unusual
 
 _NAMED_BY_INSPECT = re.compile(r"\d{4}-\d\d-\d\dT")
+_CHOOSE_NO_ITEM = ("shard", "pictures", "judge")
 _KNOWN_FROM_ANY_RUN = ("fingerprint", "cluster", "track", "level", "difficulty")
 
 
@@ -29,9 +30,11 @@ class _Log:
     task_id: str
     """A retry keeps it."""
     created: str
+    saved: tuple[bool, float]
+    """A rescored copy has the id and the date of its original."""
     task: str
     options: str
-    """Without the shard."""
+    """Those that choose the whole task's items."""
     shard: tuple[int, int] | None
     whole: int | None
     attempts: list[Attempt]
@@ -66,7 +69,7 @@ def read_logs(paths: Sequence[Path], advance: Callable[[], None] = lambda: None)
         else:
             if attempts:
                 key = header.eval.model, json.dumps(settings_of(header))
-                rows.setdefault(key, []).append(_log(header, attempts))
+                rows.setdefault(key, []).append(_log(header, attempts, file))
             else:
                 why = why or f"{header.eval.model} finished no BuiltBench item in it"
                 left_out.append(LeftOut(file.name, why))
@@ -94,13 +97,14 @@ def _why_not(header: EvalLog) -> str | None:
     return None
 
 
-def _log(header: EvalLog, attempts: list[Attempt]) -> _Log:
+def _log(header: EvalLog, attempts: list[Attempt], file: Path) -> _Log:
     spec, metadata = header.eval, header.eval.metadata or {}
-    options = {name: value for name, value in spec.task_args.items() if name != "shard"}
+    options = {name: value for name, value in spec.task_args.items() if name not in _CHOOSE_NO_ITEM}
     shard = re.fullmatch(r"(\d{1,5})/(\d{1,5})", str(metadata.get("shard")))
     return _Log(
         task_id=spec.task_id,
         created=spec.created,
+        saved=("-scored" in file.stem, file.stat().st_mtime),
         task=spec.task,
         options=json.dumps([spec.task_version, attempts[0].split, options], sort_keys=True),
         shard=(int(shard[1]), int(shard[2])) if shard else None,
@@ -113,7 +117,7 @@ def _joined(logs: Sequence[_Log]) -> list[Attempt]:
     """Each task's latest reply to each sample. A failure counts only if no log has a reply."""
     replies: dict[tuple[str, str, str, int], Attempt] = {}
     failures: dict[tuple[str, str, int], Attempt] = {}
-    for log in sorted(logs, key=lambda log: log.created):
+    for log in sorted(logs, key=lambda log: (log.created, log.saved)):
         lacks = _missing_shards(log, logs)
         for found in log.attempts:
             one = found._replace(lacks=lacks) if lacks else found

@@ -202,3 +202,37 @@ def test_text_in_a_table_cannot_be_a_formula(tmp_path):
     write_table(tmp_path / "t.csv", [["=1+1", "\t@x", "a;-2", 'a,"b"\nc', -0.5]])
     with (tmp_path / "t.csv").open() as file:
         assert list(csv.reader(file)) == [["'=1+1", "' @x", "a;'-2", 'a,"b" c', "-0.5"]]
+
+
+def test_an_error_on_the_one_item_of_a_family_wins_nothing():
+    easy = [attempt(i, 1.0, ("building", "a", "q", 3)) for i in range(99)]
+    hard = ("building", "b", "q", 3)
+    found = entries(
+        Run("wrong", [*easy, attempt(0, 0.0, hard)]),
+        Run("erring", [*easy, attempt(0, 0.0, hard)._replace(score=None, reason="error")]),
+    )
+    assert {(one.scores["overall"].mean, one.standing.band) for one in found.values()} == {(1, 1)}
+    assert (found["erring"].worst, found["wrong"].items_left_out) == (0.5, 1)
+
+
+def test_missing_replies_are_counted_on_the_items_that_are_compared():
+    found = entries(run_of("short", [1.0] * 50), run_of("long", [None] * 20 + [1.0] * 1980))
+    assert "40.0% of its replies are missing" in found["long"].unranked
+
+
+def test_a_run_of_one_track_or_three_items_shrinks_no_board():
+    whole = [
+        attempt(i, 1.0, (track, track, "q", 3)) for track in ("site", "building") for i in range(40)
+    ]
+    for part in (whole[:40], whole[39:42]):
+        (board,) = results_of(Logs([Run("whole", whole), Run("part", part)])).boards
+        assert (board.items, [bool(one.unranked) for one in board.entries]) == (80, [False, True])
+
+
+def test_items_under_a_firms_own_pack_are_not_public():
+    own = attempt(1, 0.0)._replace(origin="f.q.v1.easy.s0+0123abcd.0001")
+    boards = results_of(Logs([Run("m", [attempt(0, 1.0), own])])).boards
+    assert [(board.item_set, board.items, board.sources) for board in boards] == [
+        ("public", 1, 0),
+        ("source", 1, 0),
+    ]

@@ -153,3 +153,24 @@ def test_a_run_with_no_reply_still_gives_a_report_that_says_so(server, evaluate,
     assert "nothing to rank" in Path("site/index.html").read_text()
     refused = cli("report", "logs", "--out", "site/index.html")
     assert (refused.exit_code, "cannot be written" in refused.stderr) == (2, True)
+
+
+def test_a_rescored_copy_wins_and_model_arguments_make_a_row(evaluate, tmp_path):
+    log = evaluate("builtbench/oracle", SMALL | {"shard": "1/2"})
+    evaluate("builtbench/oracle", SMALL | {"shard": "2/2", "pictures": False})
+    assert first_entry(tmp_path).unranked is None
+    for sample in log.samples:
+        sample.scores["verify"].value = 0
+    write_eval_log(log, log.location.replace(".eval", "-scored.eval"))
+    assert first_entry(tmp_path).scores["overall"].mean == 0.5
+    log.eval.model_args = {"enable_thinking": False}
+    write_eval_log(log, str(tmp_path / "other.eval"))
+    assert len(read_logs([tmp_path]).runs) == 2
+
+
+def test_a_report_with_no_profile_leaves_no_old_procurement_page(evaluate, cli, tmp_path):
+    evaluate("builtbench/oracle", SMALL)
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/procurement.html").write_text("an earlier ranking")
+    assert cli("report", "logs", "--out", "site").exit_code == 0
+    assert not (tmp_path / "site/procurement.html").exists()
