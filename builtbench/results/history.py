@@ -35,10 +35,11 @@ class History(BaseModel):
         return validated(path, cls, parsed_json(path, _MAX_BYTES)) if path.exists() else cls()
 
     def add(self, point: Point) -> None:
-        others = [
-            one for one in self.points if (one.sweep, one.model) != (point.sweep, point.model)
-        ]
-        self.points = [*others, point]
+        """In place of an earlier one of the same sweep, whose alert stays on record."""
+        same = [one for one in self.points if (one.sweep, one.model) == (point.sweep, point.model)]
+        alert = any(one.alert for one in (point, *same))
+        others = [one for one in self.points if one not in same]
+        self.points = [*others, point.model_copy(update={"alert": alert})]
 
     def save(self, folder: Path) -> None:
         write_lines(folder / _FILE, [self.model_dump_json()])

@@ -152,7 +152,8 @@ def test_alerts_need_a_confirmed_change_or_a_new_id(tmp_path, server):
     asked = len(server.requests)
     assert sweep(path, "--out", out, "--pin")[0] == 0
     assert (summary(out)["models"][0]["status"], len(server.requests)) == ("pinned", asked)
-    assert len(json.loads((out / "history.json").read_text())["points"]) == 3
+    points = json.loads((out / "history.json").read_text())["points"]
+    assert [point["alert"] for point in points] == [False, False, True]
 
     server.script = lambda request: 400 if len(prompt_of(request)) % 4 == 0 else says("?")
     server.served = "third"
