@@ -216,8 +216,7 @@ class Canvas:
         placer = Placer(width, self.height_px, shapes)
         for label in self._fixed:
             placer.fix(label)
-        for request in sorted(self._requests, key=lambda request: not request.lines):
-            placer.place(request)
+        placer.place(self._requests)
         block, lettering = self._block.drawn(self.height_px, self.px_per_unit)
         return Sheet(
             self._block.title,

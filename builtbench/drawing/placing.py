@@ -71,12 +71,23 @@ class Placer:
         for box in self._boxes(spot) or ():
             self._taken[box] = True
 
-    def place(self, request: Request) -> None:
-        cost, spot = self._best(request.spots)
-        if spot is None or cost > (_TOLERABLE if request.lines else 4 * _CLEAN):
+    def place(self, requests: Sequence[Request]) -> None:
+        """Leaders wait, so that they take no label's own spot, and optional labels come last."""
+        homeless = [one for one in requests if one.lines and not self._in_a_spot(one, _TOLERABLE)]
+        for request in homeless:
+            self._settle(*self._with_leader(request))
+        for request in requests:
             if not request.lines:
-                return
-            cost, spot = self._with_leader(request)
+                self._in_a_spot(request, 4 * _CLEAN)
+
+    def _in_a_spot(self, request: Request, most: float) -> bool:
+        cost, spot = self._best(request.spots)
+        if spot is None or cost > most:
+            return False
+        self._settle(cost, spot)
+        return True
+
+    def _settle(self, cost: float, spot: Spot) -> None:
         for label in _labels(spot):
             self.fix(label)
             if cost > _CLEAN:

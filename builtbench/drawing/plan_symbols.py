@@ -6,12 +6,13 @@ from math import pi
 
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from builtbench.drawing import pens
 from builtbench.drawing.canvas import Canvas
 from builtbench.model.plan import CIRCULATION, Door, Opening, Plan, Ramp, Stair, Wall, Window
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import OUTSIDE, XY
+from builtbench.model.records import OUTSIDE, SNAP_M, XY
 from builtbench.model.units import METRES_IN
 
 _THICKEST_WALL_M = 0.7
@@ -46,6 +47,22 @@ def fabric(canvas: Canvas, plan: Plan, storey_id: str) -> None:
             corners = shapely.oriented_envelope(index.polygon(space.id)).boundary.coords
             cross = shapely.MultiLineString([corners[0:3:2], corners[1:4:2]])
             canvas.geometry(cross.intersection(index.polygon(space.id)), pens.FAINT)
+    canvas.geometry(bare_edges(plan, storey_id), pens.MEDIUM)
+
+
+def bare_edges(plan: Plan, storey_id: str) -> BaseGeometry:
+    """Where two spaces touch with neither wall nor opening, as at a change of level."""
+    index, snap = index_of(plan), SNAP_M / METRES_IN[plan.units]
+    spaces = index.on_storey[storey_id]
+    floors = [index.polygon(space.id) for space in spaces]
+    edges = []
+    for a, b in shapely.STRtree(floors).query(floors, "dwithin", snap).T:
+        pair = {spaces[a].id, spaces[b].id}
+        if a < b:
+            gaps = [(gap.start, gap.end) for gap in plan.openings if {*gap.between} == pair]
+            shared = floors[a].boundary.intersection(floors[b].buffer(snap))
+            edges.append(shared.difference(shapely.MultiLineString(gaps).buffer(3 * snap)))
+    return shapely.GeometryCollection(edges)
 
 
 def door(canvas: Canvas, plan: Plan, door: Door) -> None:

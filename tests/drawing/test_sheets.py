@@ -14,7 +14,7 @@ from PIL import Image
 from builtbench.drawing import dimensions, pens
 from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.legibility import illegible
-from builtbench.drawing.plan_symbols import normal_into
+from builtbench.drawing.plan_symbols import bare_edges, normal_into
 from builtbench.drawing.plans import plan_sheets, small_plan
 from builtbench.drawing.render import to_png, to_svg
 from builtbench.drawing.scan import scanned
@@ -190,3 +190,16 @@ def test_a_scan_is_seeded_damaged_and_keeps_its_contrast():
     assert 1 < worn[5:40, 5:200].std() < 10
     assert (worn < 128).mean() == pytest.approx((clean < 128).mean(), rel=0.2)
     assert worn[[0, 1, -2, -1]].min() > 150
+
+
+def test_a_change_of_level_with_no_wall_is_drawn():
+    plans = (PLANS.make("hard", Random(seed)) for seed in range(40))
+    plan = next(plan for plan in plans if plan.ramps)
+    index, ramp = index_of(plan), plan.ramps[0]
+    foot, head = map(index.polygon, ramp.between)
+    storey = index.spaces[ramp.between[0]].storey
+    edges = bare_edges(plan, storey)
+    assert edges.buffer(0.02).covers(foot.boundary.intersection(head.boundary))
+    assert foot.distance(head) == 0
+    for gap in (gap for gap in plan.openings if index.spaces[gap.between[0]].storey == storey):
+        assert edges.distance(shapely.LineString([gap.start, gap.end]).centroid) > 0.1

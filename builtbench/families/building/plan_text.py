@@ -65,6 +65,7 @@ def plan_text(
         parts=set(parts),
         storeys=shown,
         on_storey=index.on_storey,
+        stepped=any(space.floor_offset or space.use == "void" for space in plan.spaces),
         floor_level=lambda space: figure(index.floor_level(space), plan.units),
         spaces=[space for space in plan.spaces if space.id in spaces],
         length=lambda path: figure(sum(starmap(dist, pairwise(path))), plan.units),
