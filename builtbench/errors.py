@@ -26,3 +26,8 @@ def whole_number(option: str, value: object, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
         raise BadInputError(f"{option}: {value!r} is not a whole number from {low} to {high:,}")
     return value
+
+
+def printable(text: str, blank: str = "?") -> str:
+    """Untrusted text, with `blank` for each character that could act on a terminal or a page."""
+    return "".join(char if char.isprintable() else blank for char in text)

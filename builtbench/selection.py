@@ -267,8 +267,7 @@ def _by_difficulty(series: Sequence[Series]) -> list[Iterator[Draw]]:
     streams = []
     for turn, difficulty in enumerate(DIFFICULTIES):
         if alike := [one for one in series if one.difficulty == difficulty]:
-            first = turn * len(alike) // len(DIFFICULTIES)
-            streams.append(one_per_subject(alike[first:] + alike[:first]))
+            streams.append(one_per_subject(_from(alike, turn * len(alike) // len(DIFFICULTIES))))
     return streams
 
 

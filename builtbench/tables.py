@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from builtbench.errors import BadInputError
+from builtbench.errors import BadInputError, printable
 from builtbench.files import MAX_FILE_BYTES, read_text, write_lines
 
 _HEADER_WITHIN_ROWS = 20
@@ -46,7 +46,7 @@ def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
 def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
-    text = "".join(char if char.isprintable() else " " for char in cell)
+    text = printable(cell, " ")
     # Where the list separator is a semicolon, a spreadsheet starts a new cell at each one.
     parts = [f"'{p}" if p.lstrip(' "').startswith(_FORMULA_STARTS) else p for p in text.split(";")]
     return ";".join(parts)

@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from builtbench.drawing import pens
 from builtbench.drawing.canvas import Canvas
+from builtbench.model.loops import xy
 from builtbench.model.plan import CIRCULATION, Door, Opening, Plan, Ramp, Stair, Wall, Window
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import OUTSIDE, SNAP_M, XY
@@ -19,10 +20,6 @@ _THICKEST_WALL_M = 0.7
 _UNSTATED_WALL_M = 0.15
 _WIDEST_LEAF_M = 1.25
 _ARC_STEPS = 8
-
-
-def xy(at: complex) -> XY:
-    return at.real, at.imag
 
 
 def fabric(canvas: Canvas, plan: Plan, storey_id: str) -> None:

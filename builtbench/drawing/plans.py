@@ -21,8 +21,8 @@ from builtbench.drawing.plan_lettering import (
     write_dimensions,
     write_names,
 )
-from builtbench.drawing.plan_symbols import xy
 from builtbench.drawing.sheet import Sheet
+from builtbench.model.loops import xy
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import XY

@@ -9,9 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from builtbench.drawing import dimensions, pens
 from builtbench.drawing.canvas import Canvas
-from builtbench.drawing.plan_symbols import xy
 from builtbench.engines.roofs import underside
 from builtbench.engines.sections import SHAFTS
+from builtbench.model.loops import xy
 from builtbench.model.plan import Plan, Roof, Storey
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import XY

@@ -12,9 +12,9 @@ from math import degrees, radians
 from builtbench.drawing import dimensions, pens
 from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.plan_axes import square_box
-from builtbench.drawing.plan_symbols import xy
 from builtbench.drawing.sheet import Sheet
 from builtbench.drawing.sites_setting_out import Station, Table, numbered, write_numbers
+from builtbench.model.loops import xy
 from builtbench.model.records import XY
 from builtbench.model.units import METRES_IN
 

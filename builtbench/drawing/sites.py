@@ -14,6 +14,7 @@ from builtbench.drawing import dimensions, pens
 from builtbench.drawing.canvas import Bounds, Canvas, parallel, upright_deg
 from builtbench.drawing.dimensions import AXES_PX, RUNNING_PX, figure, signed, units_note
 from builtbench.drawing.placing import Line, Request
+from builtbench.drawing.plan_axes import edges_of
 from builtbench.drawing.sheet import Pen, Sheet
 from builtbench.drawing.sites_setting_out import (
     MOST_STATIONS,
@@ -236,7 +237,7 @@ def _measure_streets(canvas: Canvas, site: Site) -> None:
 
 def _along_wall(site: Site, window: Window) -> complex:
     ring = next(each.footprint for each in site.neighbours if each.id == window.neighbour)
-    walls = [(a, b) for a, b in zip(ring, (*ring[1:], ring[0]), strict=True) if a != b]
+    walls = list(edges_of(ring))
     start, end = min(walls, key=lambda wall: LineString(wall).distance(shapely.Point(window.at)))
     return (complex(*end) - complex(*start)) / dist(start, end)
 

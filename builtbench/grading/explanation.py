@@ -3,6 +3,7 @@
 import json
 import re
 
+from builtbench.errors import printable
 from builtbench.fields.design import Design
 from builtbench.grading.grade import FieldGrade, Grade
 from builtbench.model.terms import Reason
@@ -67,5 +68,4 @@ def as_code(text: str) -> str:
     """An inline code span that nothing in `text` can close, or turn into mathematics."""
     if len(text) > _MAX_QUOTED_CHARS:
         text = text[:_MAX_QUOTED_CHARS] + "…"
-    printable = "".join(char if char.isprintable() else " " for char in text)
-    return f"`{re.sub('[`$]', chr(39), printable)}`"
+    return f"`{re.sub('[`$]', chr(39), printable(text, ' '))}`"

@@ -14,7 +14,7 @@ from builtbench.ifc.floors import Floor
 from builtbench.ifc.notes import Imported, printable
 from builtbench.ifc.openings import read_openings
 from builtbench.ifc.slabs import measure_ceilings, measure_slab, plates, read_roofs
-from builtbench.ifc.solids import ring, xy
+from builtbench.ifc.solids import ring
 from builtbench.ifc.spaces import (
     carry_upwards,
     name_rooms,
@@ -26,6 +26,7 @@ from builtbench.ifc.spaces import (
 from builtbench.ifc.stairs import find_stair_rooms, read_stairs
 from builtbench.ifc.step import MALFORMED, Model
 from builtbench.ifc.walls import enclose, is_exterior, read_walls, unfurnished_floors
+from builtbench.model.loops import xy
 from builtbench.model.plan import (
     Door,
     Opening,

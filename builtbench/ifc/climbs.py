@@ -8,15 +8,9 @@ from shapely.ops import nearest_points
 
 from builtbench.ifc.doors import doubt_links
 from builtbench.ifc.floors import Floor, Room
-from builtbench.ifc.solids import (
-    Solid,
-    centre,
-    hull_of,
-    line,
-    point,
-    xy,
-)
+from builtbench.ifc.solids import Solid, centre, hull_of, line, point
 from builtbench.ifc.step import Model, is_part_of, parts_of
+from builtbench.model.loops import xy
 from builtbench.model.plan import Lift, Ramp
 
 LEVEL = 0.9999

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from builtbench import errors
 from builtbench.model.plan import Assumed, Fact, Plan
 
 Heading = Literal["skipped", "adjusted", "assumed"]
@@ -72,4 +73,4 @@ class Notes:
 
 
 def printable(text: str) -> str:
-    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+    return " ".join(errors.printable(text, " ").split())

@@ -10,10 +10,11 @@ from shapely.geometry.base import BaseGeometry
 from builtbench.engines.land import shared, without
 from builtbench.ifc.doors import gap_at
 from builtbench.ifc.floors import Floor, Room, Strip
-from builtbench.ifc.solids import Solid, edges, extent, grown, line, pieces, united, xy
+from builtbench.ifc.solids import Solid, edges, extent, grown, line, pieces, united
 from builtbench.ifc.spaces import tidied
 from builtbench.ifc.step import Model
 from builtbench.ifc.walls import PARALLEL, WALLS
+from builtbench.model.loops import xy
 from builtbench.model.plan import Opening
 from builtbench.model.records import SNAP_M
 

@@ -23,10 +23,10 @@ from builtbench.ifc.solids import (
     ring,
     united,
     without_slivers,
-    xy,
 )
 from builtbench.ifc.spaces import tidied
 from builtbench.ifc.step import Model, is_part_of, predefined
+from builtbench.model.loops import xy
 from builtbench.model.plan import Roof
 
 _SCREED_M = 0.3

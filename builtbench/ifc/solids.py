@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from builtbench.model.loops import xy
+
 Floats = NDArray[np.float64]
 
 GRID_M = 1e-4
@@ -130,10 +132,6 @@ def point(at: complex) -> shapely.Point:
 
 def line(*through: complex) -> shapely.LineString:
     return shapely.LineString([(at.real, at.imag) for at in through])
-
-
-def xy(at: complex) -> tuple[float, float]:
-    return at.real, at.imag
 
 
 def ring(loop: BaseGeometry) -> tuple[tuple[float, float], ...]:

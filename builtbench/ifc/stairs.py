@@ -30,9 +30,9 @@ from builtbench.ifc.solids import (
     long_axis,
     united,
     without_slivers,
-    xy,
 )
 from builtbench.ifc.step import Model, flag, properties
+from builtbench.model.loops import xy
 from builtbench.model.plan import Door, Flight, Opening, Stair
 
 _SHALLOWEST_M = 0.08

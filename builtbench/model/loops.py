@@ -5,6 +5,10 @@ from collections.abc import Sequence
 Loop = Sequence[complex]
 
 
+def xy(at: complex) -> tuple[float, float]:
+    return at.real, at.imag
+
+
 def turn(a: complex, b: complex, c: complex) -> float:
     """Positive where a, b, c turns left."""
     return ((b - a).conjugate() * (c - b)).imag

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import pyjson5
 from pydantic import BaseModel, ValidationError
 
-from builtbench.errors import BadInputError
+from builtbench.errors import BadInputError, printable
 from builtbench.files import read_text
 from builtbench.model.records import PATTERNS, Record
 from builtbench.model.restating import restate
@@ -135,7 +135,7 @@ def _place(steps: tuple[int | str, ...], data: Any) -> str:
             place += f"[{(data.get('id', step) if isinstance(data, dict) else step)!s:.40}]"
         else:
             place += f".{step:.40}"
-    return "".join(char if char.isprintable() else "?" for char in place.lstrip("."))
+    return printable(place.lstrip("."))
 
 
 def _refusal(path: Path, faults: list[str]) -> BadInputError:

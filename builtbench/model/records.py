@@ -5,7 +5,7 @@ or convert any record without knowing its fields. A plain `float` is never conve
 in its unit.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from functools import lru_cache, wraps
 from typing import Annotated, Any, Literal, TypeVar
@@ -100,3 +100,11 @@ def remembered(derive: Callable[[R], T]) -> Callable[[R], T]:
         return derived
 
     return look_up
+
+
+def texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(part)

@@ -10,6 +10,7 @@ from builtbench.errors import BadInputError
 from builtbench.families.question import Question
 from builtbench.fields.design import Design
 from builtbench.model.plan import Assumed, Fact, Plan
+from builtbench.model.records import texts_in
 from builtbench.sources.doubts import changes
 from builtbench.sources.views import Views
 
@@ -64,15 +65,7 @@ def vetted(
 def words_of(question: Question[Any, Any], given: Any) -> list[str]:
     """The ids and terms that a `given` holds outside its plan."""
     has_plan = isinstance(getattr(given, "plan", None), Plan)
-    return list(_texts(given.model_dump(exclude={"plan"}) if has_plan else question.dump(given)))
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _texts(part)
+    return list(texts_in(given.model_dump(exclude={"plan"}) if has_plan else question.dump(given)))
 
 
 def _refusals(

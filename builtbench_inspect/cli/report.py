@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from builtbench.errors import BadInputError
+from builtbench.errors import BadInputError, printable
 from builtbench.results.runs import Logs, Run
 from builtbench_inspect.cli.progress import progress
 
@@ -25,10 +25,6 @@ def read_with_progress(paths: Sequence[Path]) -> Logs:
     for log, why in logs.left_out:
         click.echo(printable(f"Left out {log}: {why}."), err=True)
     return logs
-
-
-def printable(text: str) -> str:
-    return "".join(char if char.isprintable() else "?" for char in text)
 
 
 def print_table(headings: Sequence[str], lines: Sequence[Sequence[str]]) -> None:

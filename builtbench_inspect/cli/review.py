@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from builtbench.errors import BadInputError, one_of, whole_number
+from builtbench.errors import BadInputError, one_of, printable, whole_number
 from builtbench.families.catalogue import family_names
 from builtbench.model.terms import TIERS
 from builtbench.selection import select, some_of
 from builtbench.subsets import write_subset
 from builtbench.tables import write_table
 from builtbench_inspect.cli.progress import progress
-from builtbench_inspect.cli.report import log_paths, print_table, printable, read_with_progress
+from builtbench_inspect.cli.report import log_paths, print_table, read_with_progress
 
 _MOST_ON_A_SHEET = 5000
 _out = click.option("--out", required=True, type=Path, metavar="DIR", help="Where the files go.")

@@ -10,9 +10,9 @@ import click
 import yaml
 from dotenv import load_dotenv
 
-from builtbench.errors import BadInputError
+from builtbench.errors import BadInputError, printable
 from builtbench_inspect.cli.progress import progress
-from builtbench_inspect.cli.report import print_table, printable
+from builtbench_inspect.cli.report import print_table
 
 if TYPE_CHECKING:
     from builtbench.report.models_file import ModelFacts

@@ -8,10 +8,10 @@ from math import radians
 from random import Random
 
 import pytest
+from absurd_answers import check_pictures_take_any_answer
 
 from builtbench.drawing import pens
 from builtbench.drawing.legibility import illegible
-from builtbench.drawing.render import to_png
 from builtbench.engines.shading import Blade, Opening, sunlit_share
 from builtbench.families.catalogue import find_family, find_question
 from builtbench.families.climate.luminaires.brief import judge
@@ -24,7 +24,6 @@ from builtbench.pipeline import Series
 DRAWN = ("sun_position", "overhang", "daylight", "performance_design", "energy_ranking")
 SET_OUT = [(name, each.name) for name in DRAWN for each in find_family(name).questions]
 MARKED = [pair for pair in SET_OUT if find_question(*pair).drawing.marked]
-MOST_BYTES = 30_000
 
 
 @cache
@@ -222,15 +221,4 @@ def absurd(value, rng):
 @pytest.mark.parametrize(("family", "question"), MARKED)
 def test_pictures_take_any_answer(family, question):
     [draw] = draws(family, question, "expert")
-    item, rng, pictures = draw.item("text", "units"), Random(0), 0
-    answers = [item.key | wrong.key for wrong in item.wrong]
-    answers += [
-        {name: absurd(value, rng) for name, value in item.key.items() if rng.random() < 0.8}
-        for _ in range(15)
-    ]
-    for answer in answers:
-        if sheet := marked(item, answer):
-            pictures += 1
-            assert not list(illegible(sheet))
-            assert len(to_png(sheet)) < MOST_BYTES
-    assert pictures
+    check_pictures_take_any_answer(draw, absurd, 15)

@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 import shapely
+from absurd_answers import check_pictures_take_any_answer
 
 from builtbench.drawing import pens
 from builtbench.drawing.legibility import illegible
-from builtbench.drawing.render import to_png
 from builtbench.drawing.sites import Area, SitePlan, site_sheet
 from builtbench.drawing.sun_paths import Position, sun_path_sheet
 from builtbench.families.catalogue import find_family, find_question
@@ -18,13 +18,12 @@ from builtbench.families.site.massing_brief import judge, read_block
 from builtbench.families.site.massing_sheets import violations
 from builtbench.families.site.metrics_sheets import gaps_show
 from builtbench.model.site import Site
-from builtbench.pictures import marked, sheets_of
+from builtbench.pictures import sheets_of
 from builtbench.pipeline import Series
 
 FAMILIES = ("site_metrics", "zoning_envelope", "site_shadow", "site_grading", "massing_design")
 QUESTIONS = [(name, each.name) for name in FAMILIES for each in find_family(name).questions]
 MARKED = [pair for pair in QUESTIONS if find_question(*pair).drawing.marked]
-MOST_BYTES = 30_000
 
 
 @cache
@@ -178,18 +177,7 @@ def absurd_block(rng):
 @pytest.mark.parametrize(("family", "question"), MARKED)
 def test_pictures_take_any_answer(family, question):
     [draw] = draws(family, question, "expert")
-    item, rng, pictures = draw.item("text", "units"), Random(0), 0
-    answers = [item.key | wrong.key for wrong in item.wrong]
-    answers += [
-        {name: absurd(value, rng) for name, value in item.key.items() if rng.random() < 0.8}
-        for _ in range(12)
-    ]
-    for answer in answers:
-        if sheet := marked(item, answer):
-            pictures += 1
-            assert not list(illegible(sheet))
-            assert len(to_png(sheet)) < MOST_BYTES
-    assert pictures
+    check_pictures_take_any_answer(draw, absurd, 12)
 
 
 def test_a_violation_is_marked_exactly_when_the_judge_finds_one():

@@ -9,7 +9,7 @@ from shapely import Polygon
 
 from builtbench.drawing import dimensions, pens
 from builtbench.drawing.canvas import Canvas
-from builtbench.drawing.plan_axes import axis_of, datum_of, square_box
+from builtbench.drawing.plan_axes import axis_of, datum_of, edges_of, square_box
 from builtbench.drawing.sheet import Sheet
 from builtbench.engines.areas import Face, extension, faces, footprint
 from builtbench.families.building.measuring import Task, drawn, drawn_point, labels
@@ -172,7 +172,7 @@ def _sheets(given: SchemesGiven) -> list[Sheet]:
         )
         canvas.tag(footprint(storey).difference(Polygon(scheme.outline)), "existing")
         for ring in rings[::-1]:
-            for start, end in zip(ring, (*ring[1:], ring[0]), strict=True):
+            for start, end in edges_of(ring):
                 canvas.along(
                     dimensions.figure(dist(start, end), plan.units), start, end, optional=True
                 )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
 
 from builtbench.drawing import pens
 from builtbench.drawing.plans import small_plan
@@ -11,14 +10,14 @@ from builtbench.families.building.plan_text import PlanGiven
 from builtbench.families.question import Answers
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import XY
+from builtbench.model.records import XY, texts_in
 
 _BOTH = "Green: right. Red, dashed: as answered."
 
 
 def named_elements(given: PlanGiven, answers: Answers) -> Sheet | None:
     """For any question that is answered with ids."""
-    right, model = ({*_texts(list(of.values()))} for of in (answers.right, answers.model))
+    right, model = ({*texts_in(of)} for of in (answers.right, answers.model))
     return elements_picture(given.plan, right, model)
 
 
@@ -59,11 +58,3 @@ def _points(plan: Plan) -> Iterator[tuple[str, tuple[str, XY]]]:
         yield stair.id, (index.spaces[stair.between[0]].storey, stair.flights[0].start)
     for ramp in plan.ramps:
         yield ramp.id, (index.spaces[ramp.between[0]].storey, ramp.path[0])
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list):
-        for part in value:
-            yield from _texts(part)

@@ -9,6 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from builtbench.drawing import dimensions, pens
 from builtbench.drawing.canvas import Canvas
+from builtbench.drawing.plan_axes import edges_of
 from builtbench.drawing.sheet import Sheet
 from builtbench.families.building.element_pictures import words_in
 from builtbench.families.building.layout_brief import DOOR_M, LayoutGiven, misplaced, read_design
@@ -41,7 +42,7 @@ def footprint_sheets(given: LayoutGiven) -> list[Sheet]:
     canvas.label("Entrance", given.entrance, pens.ASKED_NAME, clear_px=14)
     for wall in given.window_walls:
         canvas.along("window wall", *wall, pens.TEXT, clear_px=9)
-    for start, end in zip(given.footprint, (*given.footprint[1:], given.footprint[0]), strict=True):
+    for start, end in edges_of(given.footprint):
         text = dimensions.figure(dist(start, end), units)
         canvas.along(text, start, end, sides=(inward,), clear_px=9, optional=True)
     dimensions.axes(canvas)

@@ -7,7 +7,7 @@ from typing import Any
 from builtbench.drawing import pens
 from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.plan_lettering import Lettering
-from builtbench.drawing.plans import plan_sheets
+from builtbench.drawing.plans import Dimensioned, Marks, no_marks, no_points, plan_sheets
 from builtbench.drawing.roof_plans import roof_plan
 from builtbench.drawing.sheet import Sheet
 from builtbench.families.building.plan_text import Part, PlanGiven, plan_text
@@ -23,7 +23,14 @@ class View:
     def text(self, drawn: bool = False) -> str:
         return plan_text(self.given, *self.parts, storeys=self.storeys, drawn=drawn)
 
-    def sheets(self, *, axes: bool = False, **more: Any) -> list[Sheet]:
+    def sheets(
+        self,
+        *,
+        axes: bool = False,
+        marks: Marks = no_marks,
+        dimensioned: Dimensioned = no_points,
+        **more: Any,
+    ) -> list[Sheet]:
         """The floor plans, and the roof plan if roofs are shown. `more` is for `plan_sheets`."""
         shown, plan = set(self.parts), self.given.plan
         lettering = Lettering(
@@ -34,11 +41,11 @@ class View:
             levels="levels" in shown,
             axes=axes,
         )
-        sheets = plan_sheets(plan, lettering, storeys=self.storeys, **more)
+        sheets = plan_sheets(
+            plan, lettering, storeys=self.storeys, marks=marks, dimensioned=dimensioned, **more
+        )
         if "roofs" in shown and plan.roofs:
-            sheets.append(
-                roof_plan(plan, **{n: more[n] for n in ("marks", "dimensioned") if n in more})
-            )
+            sheets.append(roof_plan(plan, marks, dimensioned))
         return sheets
 
 

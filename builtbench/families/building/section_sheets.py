@@ -7,11 +7,11 @@ from shapely import Point, Polygon, box
 from builtbench.drawing import dimensions, pens
 from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.plan_axes import axis_of
-from builtbench.drawing.plan_symbols import xy
 from builtbench.drawing.sections import Section, cut_across, cut_line, section_canvas
 from builtbench.drawing.sheet import Sheet
 from builtbench.engines.sections import space_at
 from builtbench.families.building.plan_sheets import View, point_mark
+from builtbench.model.loops import xy
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import XY

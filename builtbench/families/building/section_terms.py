@@ -26,7 +26,7 @@ from builtbench.families.building.stairs import (
     flight_under,
     stair_view,
 )
-from builtbench.families.question import Drawing, Question, WrongMethod
+from builtbench.families.question import Question, WrongMethod
 from builtbench.families.variants import drawing_variants
 from builtbench.fields import AnyField
 from builtbench.fields.names import Element
@@ -286,12 +286,7 @@ def _room_sheets(given: RoomTermsGiven) -> list[Sheet]:
     return [room_section(given.plan, given.space, given.at, named)]
 
 
-def _room_drawn(given: RoomTermsGiven) -> str:
-    return Task[RoomTermsGiven](
-        "room_terms", lambda given: View(given, ("levels", "no_plans"))
-    ).prompt(given, drawn=True)
-
-
+_ROOM_DRAWN = Task[RoomTermsGiven]("room_terms", lambda given: View(given, ("levels", "no_plans")))
 _ROOM = Task("room_terms", _room_view)
 
 ROOM_TERMS = Question(
@@ -303,7 +298,7 @@ ROOM_TERMS = Question(
     ask=_ask_room,
     solve=lambda given: _key(_room_names(given), _ROOM_TERMS),
     prompt=_ROOM.prompt,
-    drawing=Drawing(prompt=_room_drawn, sheets=_room_sheets),
+    drawing=_ROOM_DRAWN.drawing(_room_sheets),
     fields=lambda given: _term_fields(_ROOM_TERMS, [each.id for each in given.dimensions]),
     faults=unbuildable,
     wrong_methods=[

@@ -1,7 +1,8 @@
 """Shadows of a proposed scheme, and the sun that its neighbours lose."""
 
 from builtbench.families.question import Family
-from builtbench.families.site.sunlight.cast import GARDEN_SHADE, SHADOW_FALL
+from builtbench.families.site.sunlight.cast import SHADOW_FALL
+from builtbench.families.site.sunlight.gardens import GARDEN_SHADE
 from builtbench.families.site.sunlight.height import TALLEST_BLOCK
 from builtbench.families.site.sunlight.hours import SUN_LOST
 from builtbench.generate.sites import SITES

@@ -8,7 +8,6 @@ from builtbench.drawing import pens, plan_symbols
 from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.dimensions import figure
 from builtbench.drawing.plan_axes import square_box
-from builtbench.drawing.plan_symbols import xy
 from builtbench.drawing.plans import draw_storey
 from builtbench.drawing.set_out import Datum, datum_round, set_out
 from builtbench.drawing.sheet import Sheet
@@ -17,6 +16,7 @@ from builtbench.drawing.window_details import Detail, Shade, cuts
 from builtbench.engines.daylight.scene import windows_of
 from builtbench.families.climate.daylit.rooms import Canopy, RoomGiven, room_prompt, scene_of
 from builtbench.families.question import Answers, Drawing
+from builtbench.model.loops import xy
 from builtbench.model.plan import Storey
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import XY

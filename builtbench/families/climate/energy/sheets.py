@@ -5,11 +5,11 @@ from shapely import Polygon
 from builtbench.drawing import pens
 from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.dimensions import dimension
-from builtbench.drawing.plan_symbols import xy
 from builtbench.drawing.set_out import datum_round, set_out
 from builtbench.drawing.sheet import Sheet
 from builtbench.drawing.sites_setting_out import corners_of
 from builtbench.families.climate.energy.room import Room
+from builtbench.model.loops import xy
 from builtbench.model.units import METRES_IN
 
 _WALL_M = 0.2

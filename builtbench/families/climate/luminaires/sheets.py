@@ -5,7 +5,6 @@ from shapely import Polygon
 
 from builtbench.drawing import pens
 from builtbench.drawing.canvas import Canvas
-from builtbench.drawing.plan_symbols import xy
 from builtbench.drawing.set_out import set_out
 from builtbench.drawing.sheet import Sheet
 from builtbench.drawing.sites_setting_out import Station, corners_of
@@ -21,6 +20,7 @@ from builtbench.families.climate.luminaires.brief import (
 )
 from builtbench.families.climate.shades.pictures import missed_lines
 from builtbench.families.question import Answers
+from builtbench.model.loops import xy
 from builtbench.model.restating import in_metres
 from builtbench.model.units import METRES_IN
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from builtbench.drawing import pens
 from builtbench.drawing.canvas import Canvas
-from builtbench.drawing.plan_symbols import xy
 from builtbench.drawing.sheet import Pen, Sheet
 from builtbench.drawing.sun_paths import Position, sky, sky_xy
 from builtbench.engines.solar import SunPositions
@@ -19,6 +18,7 @@ from builtbench.families.climate.sunshine.sheets import draw_solid
 from builtbench.families.climate.sunshine.shell import Shell
 from builtbench.families.question import Answers
 from builtbench.families.site.site_sheets import compared
+from builtbench.model.loops import xy
 
 _LOWEST_DEG = -4
 """A sun further below the horizon is drawn here, just outside the rim."""

@@ -11,7 +11,6 @@ from shapely import Polygon
 from builtbench.drawing import pens
 from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.dimensions import figure, signed
-from builtbench.drawing.plan_symbols import xy
 from builtbench.drawing.set_out import datum_round, set_out
 from builtbench.drawing.sheet import Sheet
 from builtbench.drawing.sites_setting_out import Station, corners_of
@@ -21,6 +20,7 @@ from builtbench.families.climate.sunshine.clock import Sited, written
 from builtbench.families.climate.sunshine.shell import Pane, Shell, Solid, wall_of
 from builtbench.families.question import Answers, Drawing
 from builtbench.families.site.sunlight.scene import Sun
+from builtbench.model.loops import xy
 from builtbench.model.records import XY
 from builtbench.model.restating import in_metres
 from builtbench.model.site import Location
