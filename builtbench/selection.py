@@ -207,6 +207,8 @@ def select(
         )
         and any(chosen_tier in one.question.tiers for one in kept)
     }
+    if not (every_question or own):
+        series = {family: capstones_first(kept) for family, kept in series.items()}
     if not series:
         offered = "; ".join(
             f"{q.name} is level {q.level}, at {', '.join(q.difficulties)}, as {', '.join(q.tiers)}"
@@ -241,6 +243,12 @@ def all_series(family: Family[Any], seed: int) -> list[Series]:
         for question in family.questions
         if difficulty in question.difficulties
     ]
+
+
+def capstones_first(series: Sequence[Series]) -> list[Series]:
+    """Of one family's series, at each difficulty: its capstones, or all if it has none."""
+    capped = {one.difficulty for one in series if one.question.capstone}
+    return [one for one in series if one.question.capstone or one.difficulty not in capped]
 
 
 def _is_asked(series: Series, *, in_a_track: bool) -> bool:

@@ -141,6 +141,8 @@ class Question(Generic[S, G]):
     replaces: str | None = None
     """A question whose form is fixed by an outside contract. Tracks and suites ask this one in its
     place, at this one's difficulties; the family alone does not ask this one."""
+    capstone: bool = False
+    """At its difficulties, it is asked in place of the family's other questions."""
 
     def __post_init__(self) -> None:
         _check_name(self.name)
