@@ -13,6 +13,7 @@ from shapely import Polygon
 from builtbench.engines.areas import distance_to
 from builtbench.engines.land import merged, without
 from builtbench.families.building.plan_text import PlanGiven
+from builtbench.families.building.tight_briefs import required
 from builtbench.families.outlines import Outline, read_outline, read_point
 from builtbench.fields.design import Constraint
 from builtbench.model.records import OUTSIDE, XY, Id, Record, Ring, Unordered
@@ -90,8 +91,8 @@ def judge(given: LayoutGiven, design: Any) -> list[Constraint]:
         if room.id in outlines and outlines[room.id].flaw
     ]
     drawn = [
-        _required("the rooms are those of the brief", [f"no {name}" for name in missing] + extra),
-        _required("every outline is a simple polygon", flawed),
+        required("the rooms are those of the brief", [f"no {name}" for name in missing] + extra),
+        required("every outline is a simple polygon", flawed),
     ]
     if not all(constraint.met for constraint in drawn):
         return drawn
@@ -149,26 +150,20 @@ def read_design(design: Any, ids: list[str]) -> tuple[dict[str, Outline], list[_
     return outlines, [door for door in read if not {OUTSIDE, "entrance"} & set(door.sides)]
 
 
-def _required(name: str, failures: Iterable[str]) -> Constraint:
-    failed = list(failures)
-    shown = "; ".join(failed[:3]) + ("; and more" if len(failed) > 3 else "")
-    return Constraint(f"{name} ({shown})" if failed else name, not failed, hard=True)
-
-
 def _fit(footprint: Polygon, rooms: dict[str, Polygon]) -> Iterator[Constraint]:
     names, shapes, reach_m = list(rooms), list(rooms.values()), TOLERANCE_M + _SLACK_M
     inside = footprint.buffer(reach_m, join_style="mitre").covers(shapes)
-    yield _required(
+    yield required(
         "every room is inside the footprint",
         (f"{name} is not" for name, fits in zip(names, inside, strict=True) if not fits),
     )
     cores = shapely.buffer(shapes, -reach_m / 2)
     clashes = np.argwhere(np.triu(shapely.intersects(cores[:, None], cores), 1))
-    yield _required("no rooms overlap", (f"{names[a]} and {names[b]} do" for a, b in clashes))
+    yield required("no rooms overlap", (f"{names[a]} and {names[b]} do" for a, b in clashes))
     # Where two allowed gaps cross, the hole is wider than either, across its diagonal.
     unfilled = without(footprint, merged(shapes)).buffer(-reach_m / sqrt(2))
     yield Constraint("the rooms fill the footprint", unfilled.is_empty, hard=True)
-    yield _required(
+    yield required(
         f"a disc {DOOR_M:g} m across can move about every room",
         (f"not {name}" for name, fails in zip(names, pinched(shapes), strict=True) if fails),
     )
@@ -207,7 +202,7 @@ def _access(
 ) -> Iterator[Constraint]:
     entered = _has_doorway(Polygon(given.footprint), rooms[given.hall], given.entrance)
     yield Constraint(f"the entrance opens into {given.hall}", entered, hard=True)
-    yield _required(
+    yield required(
         "every door is in a wall that its two rooms share",
         (
             "not "
@@ -218,7 +213,7 @@ def _access(
     )
     joined = {frozenset(door.sides) for door in real}
     direct = {name for name in rooms if name == given.hall or {name, given.hall} in joined}
-    yield _required(
+    yield required(
         f"every room is entered from {given.hall}, or as the brief allows",
         (
             f"not {room.id}"

@@ -9,6 +9,7 @@ import shapely
 from shapely import Polygon
 
 from builtbench.families.building import layout_brief
+from builtbench.families.building.fit import TEST_FIT
 from builtbench.families.building.layout_brief import LayoutGiven, judge
 from builtbench.families.building.layout_sampler import draw_brief
 from builtbench.families.building.layout_sheets import design_picture, footprint_sheets
@@ -132,5 +133,5 @@ LAYOUT = Question(
 )
 
 FAMILY = Family(
-    name="layout_design", track="building", version=1, generator=PLANS, questions=[LAYOUT]
+    name="layout_design", track="building", version=1, generator=PLANS, questions=[LAYOUT, TEST_FIT]
 )
