@@ -208,7 +208,7 @@ def select(
         and any(chosen_tier in one.question.tiers for one in kept)
     }
     if not (every_question or own):
-        series = {family: capstones_first(kept) for family, kept in series.items()}
+        series = {f: of if of[0].supplied else capstones_first(of) for f, of in series.items()}
     if not series:
         offered = "; ".join(
             f"{q.name} is level {q.level}, at {', '.join(q.difficulties)}, as {', '.join(q.tiers)}"

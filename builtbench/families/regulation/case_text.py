@@ -9,7 +9,7 @@ from builtbench.drawing.canvas import Canvas
 from builtbench.drawing.sheet import Sheet
 from builtbench.engines.rules.escape import WAYS_OUT, slopes, stays_on_storey, without_doors
 from builtbench.engines.rules.survey import WALKED
-from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_sheets import View, point_mark
 from builtbench.families.building.plan_text import Part
 from builtbench.families.building.walks import Walk, walking_rules
 from builtbench.families.prompts import template
@@ -18,6 +18,7 @@ from builtbench.families.regulation.case import C, Case, survey_of
 from builtbench.families.regulation.pack_text import either, pack_text
 from builtbench.model.plan import CIRCULATION
 from builtbench.model.plan_index import index_of
+from builtbench.model.records import XY
 from builtbench.model.rules.facts import FACTOR
 from builtbench.model.rules.figures import unit_of
 from builtbench.model.rules.pack import RulePack, pack_index
@@ -75,6 +76,8 @@ class Shown:
     facts: set[str]
     elements: Collection[str]
     more: Collection[Part] = ()
+    sites: Collection[tuple[str, str, XY]] = ()
+    """Points to mark on the sheets: the name and storey of each."""
 
     def text(self, drawn: bool) -> str:
         return _text(self, drawn)
@@ -87,6 +90,9 @@ class Shown:
                 if door.id in case.closed and index.walls[door.wall].storey == storey:
                     canvas.cross(door.at)
                     canvas.label(f"{door.id} walled up", door.at, clear_px=10)
+            for name, on, at in self.sites:
+                if on == storey:
+                    point_mark(canvas, name, at)
 
         built = case.model_copy(update={"plan": without_doors(case.plan, frozenset(case.closed))})
         return replace(_view(self)[0], given=built).sheets(marks=marks)

@@ -1,6 +1,7 @@
 """How far people walk to get out: travel distance, common path and dead ends."""
 
 from builtbench.families.question import Family
+from builtbench.families.regulation import escape_works
 from builtbench.families.regulation.case import PACK
 from builtbench.families.regulation.check_question import CheckQuestion
 from builtbench.families.regulation.check_sampler import Sampler
@@ -27,6 +28,7 @@ FAMILY = Family(
         CheckQuestion(Sampler(measures=("dead_end",))).question(
             "dead_end", "Whether a corridor's dead end is too long", 4
         ),
+        escape_works.QUESTION,
     ],
     tags=("egress", "regulation"),
 )

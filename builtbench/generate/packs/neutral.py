@@ -37,7 +37,7 @@ _GREATEST_SHARE, _GREATEST_LIMIT = 0.75, 0.9
 class NeutralPack:
     """A pack being drafted: first the topics that a question is about, then `finished`."""
 
-    def __init__(self, difficulty: Difficulty, rng: Random) -> None:
+    def __init__(self, difficulty: Difficulty, rng: Random, *, to_exit_doors: bool = False) -> None:
         self._difficulty, self._rng = difficulty, rng
         parts = [*rng.sample(PARTS[:-1], len(PARTS) - 1), PARTS[-1]]
         self._numbers = {
@@ -49,7 +49,7 @@ class NeutralPack:
         self._empty = RulePack(
             name="a synthetic code, made up for this question",
             units="metric",
-            travel_ends="enclosed_stair" if rng.random() < 0.8 else "exit_door",
+            travel_ends="exit_door" if to_exit_doors or rng.random() >= 0.8 else "enclosed_stair",
             definitions=tuple(sorted(self._words.definitions, key=lambda term: term.id)),
             clauses=(),
         )
