@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 import pytest
 from printed_building import PrintedBuilding
@@ -16,7 +17,9 @@ PACKS = ["neutral", "us", "india"]
 
 def items(family, pack, n):
     """Originals and turned ones alternately, so that each difficulty has both."""
-    made = list(select(family=family, pack=pack, n=n, variants="rotate").items())
+    selection = select(family=family, pack=pack, n=n, variants="rotate", every_question=True)
+    plain = {f: [s for s in of if not s.question.capstone] for f, of in selection.series.items()}
+    made = list(replace(selection, series=plain).items())
     return [made[2 * place + place // 4 % 2] for place in range(n)]
 
 

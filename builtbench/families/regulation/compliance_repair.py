@@ -7,6 +7,7 @@ from typing import Any
 from builtbench.drawing.sheet import Sheet
 from builtbench.families.building.element_pictures import elements_picture, words_in
 from builtbench.families.question import Answers, Family, Question, WrongMethod
+from builtbench.families.regulation import refit
 from builtbench.families.regulation.alterations import NARROWEST_WINDOW, Edit, sizes_of
 from builtbench.families.regulation.case import PACK, Under, case_faults, case_variants
 from builtbench.families.regulation.case_text import Shown, drawing_of, prompt
@@ -121,7 +122,8 @@ FAMILY = Family(
             ],
             variants=case_variants(),
             left_out={},
-        )
+        ),
+        refit.QUESTION,
     ],
     tags=("design", "regulation"),
 )

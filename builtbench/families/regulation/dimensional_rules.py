@@ -1,6 +1,7 @@
 """Sizes against minimums, and fabric and lighting against maximums."""
 
 from builtbench.families.question import Family
+from builtbench.families.regulation import knock_through
 from builtbench.families.regulation.case import PACK
 from builtbench.families.regulation.check_question import CheckQuestion
 from builtbench.families.regulation.check_sampler import Sampler
@@ -34,6 +35,7 @@ FAMILY = Family(
             "lighting_power",
             "operative_temperature",
         ).question("energy_limits", "A storey's glazing, U-values or lighting power", 3),
+        knock_through.QUESTION,
     ],
     tags=("dimensions", "energy", "regulation"),
 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from math import dist
 from random import Random
 from typing import Any
 
@@ -18,7 +17,7 @@ from builtbench.families.regulation.case import (
     near_misses,
     survey_of,
 )
-from builtbench.families.regulation.door_sites import WIDTH_M, door_sites, stair_sites
+from builtbench.families.regulation.door_sites import door_sites, stair_sites
 from builtbench.families.regulation.works_brief import (
     TRAVEL,
     EscapeWorks,
@@ -53,7 +52,7 @@ def draw_works(setting: Under, difficulty: Difficulty, rng: Random) -> EscapeWor
     draft = NeutralPack(difficulty, rng, to_exit_doors=bool(storeys_with_blind_stairs(plan)))
     rooms = [s.id for s in plan.spaces if s.use not in (*CIRCULATION, "void") and not s.outdoor]
     brief = EscapeWorks(
-        plan=_without_windows_at(plan, [door for stair in stairs for door in stair]),
+        plan=plan,
         pack=draft.so_far(),
         project=draw_project(plan, None, rng),
         listed=tuple(sorted(rooms)),
@@ -136,18 +135,6 @@ def _priced(plan: Plan, doors: list[Door], stairs: list[list[Door]], rng: Random
         )
         for number, (own, price) in enumerate(rng.sample(offers, len(offers)), 1)
     ]
-
-
-def _without_windows_at(plan: Plan, doors: Sequence[Door]) -> Plan:
-    windows = tuple(
-        window
-        for window in plan.windows
-        if all(
-            door.wall != window.wall or dist(door.at, window.at) > (window.width + WIDTH_M) / 2
-            for door in doors
-        )
-    )
-    return plan.model_copy(update={"windows": windows})
 
 
 def search_for(brief: EscapeWorks, walks: Shortcuts, limits_m: dict[str, float]) -> Search:
