@@ -39,6 +39,8 @@ T = TypeVar("T")
 Group = Callable[[], list[Item]]
 """Makes an original and what goes with it. Other shards' groups are never made."""
 
+SELECTION_VERSION = 3
+"""Raise it when a family or a question joins, or the choice of items moves."""
 MAX_ITEMS = 10_000_000
 MAX_SEED = 2**63 - 1
 MAX_SHARDS = 10_000
@@ -63,8 +65,9 @@ class Selection:
 
     @property
     def version(self) -> int:
-        """Rises whenever a family, a generator, the drawings or the grading changes."""
+        """Rises whenever a family, a generator, a drawing, the grading or the choice changes."""
         versions = [v for f in self.series for v in (f.version, f.generator.version)]
+        versions += [SELECTION_VERSION]
         versions += [DRAWING_VERSION for tier in self.tiers if tier in DRAWN_TIERS]
         return GRADING_VERSION + sum(version - 1 for version in versions)
 
@@ -175,7 +178,8 @@ def select(
 ) -> Selection:
     """Check options as a user gave them. Several values come as a list or with commas.
 
-    `every_question` keeps both a question and the one that `replaces` it.
+    `every_question` keeps those that give way to a capstone, or to one that `replaces` them.
+    Capstones seldom suit a user's own building, rules or weather, so there they displace nothing.
     """
     chosen_seed = whole_number("seed", seed, 0, MAX_SEED)
     chosen_tier = one_of("tier", tier, TIERS)
@@ -208,7 +212,7 @@ def select(
         and any(chosen_tier in one.question.tiers for one in kept)
     }
     if not (every_question or own):
-        series = {f: of if of[0].supplied else capstones_first(of) for f, of in series.items()}
+        series = {f: of if of[0].supplied else _capstones_first(of) for f, of in series.items()}
     if not series:
         offered = "; ".join(
             f"{q.name} is level {q.level}, at {', '.join(q.difficulties)}, as {', '.join(q.tiers)}"
@@ -245,7 +249,7 @@ def all_series(family: Family[Any], seed: int) -> list[Series]:
     ]
 
 
-def capstones_first(series: Sequence[Series]) -> list[Series]:
+def _capstones_first(series: Sequence[Series]) -> list[Series]:
     """Of one family's series, at each difficulty: its capstones, or all if it has none."""
     capped = {one.difficulty for one in series if one.question.capstone}
     return [one for one in series if one.question.capstone or one.difficulty not in capped]

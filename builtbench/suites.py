@@ -19,17 +19,32 @@ from builtbench.errors import BadInputError, one_of, whole_number
 from builtbench.families.catalogue import built_in_names
 from builtbench.mix import MIXED_TIERS, companions
 from builtbench.model.item import Item
-from builtbench.model.terms import DIFFICULTIES, LEVELS, TIERS, TRACKS, Difficulty, Tier, Track
+from builtbench.model.terms import (
+    DIFFICULTIES,
+    LEVELS,
+    TIERS,
+    TRACKS,
+    Difficulty,
+    Level,
+    Tier,
+    Track,
+)
 from builtbench.pipeline import Draw, Series
 from builtbench.selection import MAX_ITEMS, Group, Selection, in_turn, select, some_of
 
 SuiteName = Literal["lite", "pilot", "full"]
 
 SUITES: tuple[SuiteName, ...] = get_args(SuiteName)
-SUITES_VERSION = 2
-"""Part of each suite's task version. Raise it when a family joins, or the choice of items moves."""
 
 _IN_A_CELL = {"lite": 5, "pilot": 20}
+_CELL_MIX: dict[Level, tuple[Difficulty, ...]] = {
+    1: ("easy", "medium", "easy", "hard", "easy"),
+    2: ("easy", "medium", "hard", "easy", "medium"),
+    3: ("hard", "medium", "easy", "hard", "medium"),
+    4: ("hard", "expert", "medium", "hard", "easy"),
+    5: ("expert", "expert", "medium", "expert", "expert"),
+}
+"""Easy recall keeps small models off the floor, and expert designs strong ones off the ceiling."""
 _IN_A_TRACK = 1000
 _BUILDINGS = 48
 """Of each difficulty, that the small suites go round. Energy results ship for at least as many."""
@@ -53,10 +68,6 @@ class Suite(Selection):
     @property
     def tiers(self) -> tuple[Tier, ...]:
         return self.mix or (self.tier,)
-
-    @property
-    def version(self) -> int:
-        return super().version + SUITES_VERSION - 1
 
     def stated(self, draw: Draw) -> list[Item]:
         own = super().stated(draw) if self.tier in self.tiers else []
@@ -158,16 +169,15 @@ def _stratified(tracks: dict[Track, Selection], in_a_cell: int) -> Iterator[Draw
                 return draw
         return None
 
-    for turn, (cell, (level, track)) in product(
-        range(in_a_cell), enumerate(product(LEVELS, TRACKS))
-    ):
-        first = turn + cell + cell // len(TRACKS)
+    for turn, level, track in product(range(in_a_cell), LEVELS, TRACKS):
+        mixed = _CELL_MIX[level]
+        wanted = DIFFICULTIES.index(mixed[(turn + TRACKS.index(track)) % len(mixed)])
         candidates = [
             s for of in tracks[track].series.values() for s in of if s.question.level == level
         ]
         candidates.sort(
             key=lambda one: (
-                (DIFFICULTIES.index(one.difficulty) - first) % len(DIFFICULTIES),
+                abs(DIFFICULTIES.index(one.difficulty) - wanted),
                 uses[one.family, level],
                 uses[one.question],
                 uses[one.family],

@@ -25,10 +25,25 @@ def items(**options):
 def test_items_do_not_change_without_a_new_version(name):
     family = find_family(name)
     version = f"family {family.version}, generator {family.generator.version}"
-    fingerprint = digest(*map(series_fingerprint, all_series(family, seed=0)))
-    assert FINGERPRINTS.get(name, {}).get(version) == fingerprint, (
-        "The items changed. Raise the version, and add its line to tests/fingerprints.json."
+    series = all_series(family, seed=0)
+    fingerprints = {
+        question.name: digest(*(series_fingerprint(s) for s in series if s.question is question))
+        for question in family.questions
+    }
+    assert FINGERPRINTS.get(name, {}).get(version) == fingerprints, (
+        "Raise the family's version if an item changed, and add the new lines to fingerprints.json."
     )
+
+
+def test_a_capstone_stands_in_for_its_familys_other_questions():
+    def asked(**options):
+        [series] = select(n=1, family="travel_distance", **options).series.values()
+        return {(one.question.name, one.difficulty) for one in series}
+
+    assert {name for name, at in asked() if at == "expert"} == {"escape_works"}
+    assert ("travel", "hard") in asked()
+    assert asked(level=3, difficulty="expert") == {("travel", "expert")}
+    assert ("travel", "expert") in asked(pack="us")
 
 
 def test_an_item_does_not_depend_on_what_else_is_selected(plugins):

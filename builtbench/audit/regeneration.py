@@ -17,8 +17,7 @@ from builtbench.pipeline import Draw, Series, subject_for
 from builtbench.selection import all_series
 
 _REMADE = 30
-_FINGERPRINTED = 16
-"""Items at each difficulty, shared among a family's questions."""
+_FINGERPRINTED = 3
 
 
 def check_regeneration(draws: Sequence[Draw], items: Sequence[Item], findings: Findings) -> None:
@@ -54,9 +53,8 @@ def check_regeneration(draws: Sequence[Draw], items: Sequence[Item], findings: F
 
 def series_fingerprint(series: Series) -> str:
     """One hash for the first items of a series, each with one of its variants."""
-    question = series.question
-    n = max(_FINGERPRINTED // len(series.family.questions), 3)
-    place = list(series.family.questions).index(question) + DIFFICULTIES.index(series.difficulty)
+    question, n = series.question, _FINGERPRINTED
+    place = len(question.name) + DIFFICULTIES.index(series.difficulty)
     variants = islice(cycle([*question.variants] or [None]), place * n, None)
     return digest(
         *(

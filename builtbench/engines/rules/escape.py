@@ -98,12 +98,17 @@ def remotest(plan: Plan, space: str) -> Peak:
 
 
 def common_path_m(plan: Plan, space: str) -> float:
-    """From the remotest point to the centre of the last door that every way out passes."""
+    """From the remotest point to the centre of the last door that every way out passes.
+
+    It is undecided where every way out goes on to one stair or ramp, as no choice opens before it.
+    """
     peak, walk = remotest(plan, space), _walk(plan)
     route = walk.route(space, peak.at)
-    for door in reversed(route.links if route else ()):
-        if isinstance(door, Door) and space not in ways_out(plan, [door.id]):
-            return peak.distance_m - _left_m(walk, door)
+    for link in reversed(route.links if route else ()):
+        if space not in ways_out(plan, [link.id]):
+            if not isinstance(link, Door):
+                raise UndecidedError(f"every way out of {space} goes on to {link.id}")
+            return peak.distance_m - _left_m(walk, link)
     raise UndecidedError(f"{space} has two ways out of its own")
 
 

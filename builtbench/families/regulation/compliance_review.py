@@ -51,6 +51,8 @@ _MEASURES: dict[Difficulty, tuple[str, ...]] = {
 }
 _LISTED: dict[Difficulty, int] = {"easy": 5, "medium": 7, "hard": 9, "expert": 12}
 _FEWEST_LISTED = 4
+_MOST_CHARS = 27_000
+"""About 11,500 tokens."""
 _FLAWLESS, _FAILING, _ALTERED = 0.1, 0.15, 0.3
 """Shares: of plans with no violation, of elements that fail a limit, and of sizes cut down."""
 _LOWEST_CEILING_M, _NARROWEST_M = 2.15, 0.6
@@ -90,7 +92,7 @@ def _ask(setting: Under, difficulty: Difficulty, rng: Random) -> Scope | None:
     chosen += [*excused[: count // 3], *plain, *excused[count // 3 :]][: count - len(chosen)]
     if len(chosen) < _FEWEST_LISTED:
         return None
-    return Scope(
+    scope = Scope(
         plan=plan,
         pack=draft.finished() if draft else survey.pack,
         project=project,
@@ -98,6 +100,7 @@ def _ask(setting: Under, difficulty: Difficulty, rng: Random) -> Scope | None:
         listed=tuple(sorted(chosen)),
         measures=measures_of(survey, chosen, measures),
     )
+    return None if draft and difficulty == "expert" and len(_prompt(scope)) > _MOST_CHARS else scope
 
 
 def _pool(plan: Plan, storey: str, count: int, rng: Random) -> list[str]:
@@ -171,7 +174,7 @@ def _prompt(scope: Scope, drawn: bool = False) -> str:
 FAMILY = Family(
     name="compliance_review",
     track="regulation",
-    version=1,
+    version=2,
     generator=PLANS,
     option=PACK,
     questions=[

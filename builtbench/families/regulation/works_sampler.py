@@ -43,11 +43,11 @@ _FEWEST_DOORS, _MOST_DOORS, _FEWEST_STAIRS, _MOST_STAIRS, _FEWEST_WORKS = 20, 44
 
 def draw_works(setting: Under, difficulty: Difficulty, rng: Random) -> EscapeWorks | None:
     """Real codes' limits are seldom broken, so it needs the neutral pack."""
+    if setting.supplied:
+        return None
     plan = in_metres(setting.subject)
     doors, stairs = door_sites(plan, rng), stair_sites(plan, rng)[:_MOST_STAIRS]
-    if setting.supplied or len(doors) < _FEWEST_DOORS or len(stairs) < _FEWEST_STAIRS:
-        return None
-    if cut_off(plan, ()):
+    if len(doors) < _FEWEST_DOORS or len(stairs) < _FEWEST_STAIRS or cut_off(plan, ()):
         return None
     draft = NeutralPack(difficulty, rng, to_exit_doors=bool(storeys_with_blind_stairs(plan)))
     rooms = [s.id for s in plan.spaces if s.use not in (*CIRCULATION, "void") and not s.outdoor]
