@@ -151,7 +151,7 @@ class Question(Generic[S, G]):
         if (self.level == 5) != (self.judge is not None):
             raise ValueError(f"{self.name}: level 5 questions, and only they, have a judge")
 
-    @property
+    @cached_property
     def tiers(self) -> tuple[Tier, ...]:
         undrawn = () if self.drawing else DRAWN_TIERS
         return tuple(tier for tier in TIERS if tier not in (*self.left_out, *undrawn))

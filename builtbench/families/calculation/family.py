@@ -104,7 +104,7 @@ class _Calculation:
             replaces=replaces,
             given_type=Values,
             ask=partial(self.ask, name),
-            solve=lambda given: self.calculate(self.values(given)),
+            solve=lambda given: dict(self._worked(given)[2]),
             prompt=self.prompt,
             fields=lambda given: self.fields,
             faults=self.faults,

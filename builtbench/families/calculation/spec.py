@@ -77,7 +77,10 @@ class Limit(Product, frozen=True):
 
     def holds(self, values: Values) -> bool:
         value = self.of(values)
-        return any(low <= value <= high for low, high in self.bands)
+        for low, high in self.bands:  # noqa: SIM110 (`any` takes twice as long)
+            if low <= value <= high:
+                return True
+        return False
 
 
 class Archetype(_Table, frozen=True):
