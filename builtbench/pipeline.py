@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -128,10 +128,16 @@ class Draw:
     cluster: str
     item_seed: str
     given: Any
+    _varied: dict[Variant, tuple[Any, Effect]] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     def varied(self, variant: Variant) -> tuple[Any, Effect]:
-        vary = self.series.question.variants[variant]
-        return vary(self.given, rng_from(digest(self.item_seed, variant)))
+        if variant not in self._varied:
+            vary = self.series.question.variants[variant]
+            self._varied.clear()
+            self._varied[variant] = vary(self.given, rng_from(digest(self.item_seed, variant)))
+        return self._varied[variant]
 
     def takes(self, tier: Tier, variant: Variant | None = None) -> bool:
         question = self.series.question

@@ -27,7 +27,7 @@ def test_the_oracle_scores_1_and_the_log_holds_the_contracts_metadata(evaluate):
     assert [sample.scores["verify"].value for sample in log.samples] == [1] * 32
     # Wilson's lower bound for four rooms: neither epochs nor variants add to them.
     assert log.results.scores[0].metrics["ci_low"].value == pytest.approx(0.510, abs=0.001)
-    assert (log.eval.task, log.eval.task_version) == ("builtbench/lux_level", 2)
+    assert (log.eval.task, log.eval.task_version) == ("builtbench/lux_level", 4)
     assert log.eval.metadata["standards"] == ["AS/NZS 1680.1", "AS/NZS 1680.2.2"]
     assert "lumen-method" in log.eval.tags
     assert log.samples[0].metadata["tier"] == "tools"

@@ -77,10 +77,7 @@ def _lines(path: Path) -> list[tuple[int, str]]:
         content = path.read_bytes()
     except OSError as error:
         raise BadInputError(f"{path}: {error.strerror}") from None
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("latin-1")
+    text = content.decode("utf-8-sig", errors="ignore")  # Only names can be other than ASCII.
     numbered = enumerate(io.StringIO(text, newline=None), start=1)
     return [(number, line.strip()) for number, line in numbered if line.strip(", \t\n\x1a")]
 

@@ -83,7 +83,6 @@ def quarter_hourly():
 
 FORMS = {
     "plain": lambda: PLAIN,
-    "Latin-1": lambda: PLAIN.encode("latin-1"),
     "BOM and CRLF": lambda: PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
     "leap year": lambda: text_of(year(2024)),
     "from July": lambda: text_of(year()[4344:] + year()[:4344]),
@@ -96,6 +95,12 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_year_is_summarised_in_any_of_its_usual_forms(read, form):
     check_plain(read(FORMS[form]()))
+
+
+def test_latin_1_changes_nothing_but_the_name(read):
+    latin, plain = read(PLAIN.encode("latin-1")), read(PLAIN)
+    assert latin.summary.station == "So Tom"
+    assert (latin.summary.months, latin.daily_mean_c) == (plain.summary.months, plain.daily_mean_c)
 
 
 @a_few
