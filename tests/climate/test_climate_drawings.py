@@ -22,7 +22,9 @@ from builtbench.pictures import marked, sheets_of
 from builtbench.pipeline import Series
 
 DRAWN = ("sun_position", "overhang", "daylight", "performance_design", "energy_ranking")
-SET_OUT = [(name, each.name) for name in DRAWN for each in find_family(name).questions]
+SET_OUT = [
+    (name, each.name) for name in DRAWN for each in find_family(name).questions if not each.capstone
+]
 MARKED = [pair for pair in SET_OUT if find_question(*pair).drawing.marked]
 
 

@@ -14,7 +14,7 @@ from builtbench.model.terms import DIFFICULTIES
 from builtbench.pipeline import Series
 from builtbench.selection import select
 
-QUESTIONS = {question.name: question for question in FAMILY.questions}
+QUESTIONS = {question.name: question for question in FAMILY.questions if not question.capstone}
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "plan.json"
 SHARE_OF_TOLERANCE = 0.25
 

@@ -20,7 +20,7 @@ from builtbench.pipeline import Series, Supplied
 from builtbench.sources.source import Source
 
 FAMILIES = (sun_position.FAMILY, overhang.FAMILY, adaptive_comfort.FAMILY)
-ASKED = {q.name: (family, q) for family in FAMILIES for q in family.questions}
+ASKED = {q.name: (family, q) for family in FAMILIES for q in family.questions if not q.capstone}
 BY_THE_CLOCK = ("sun_angles", "sunlit_rooms", "sun_hours", "profile_depth")
 SHARE_OF_TOLERANCE = 0.4
 SHARE_BY_THE_ALMANAC = 0.75

@@ -1,5 +1,6 @@
 """Reading a climate, and the adaptive model of thermal comfort."""
 
+from builtbench.families.climate.capstones.summer_timetable import SUMMER_TIMETABLE
 from builtbench.families.climate.comfort.band import COMFORT_BAND
 from builtbench.families.climate.comfort.hours import HOURS_OUTSIDE
 from builtbench.families.climate.comfort.reading import READ_CLIMATE
@@ -13,6 +14,6 @@ FAMILY = Family(
     version=1,
     generator=PLANS,
     option=WEATHER,
-    questions=[READ_CLIMATE, COMFORT_BAND, HOURS_OUTSIDE],
+    questions=[READ_CLIMATE, COMFORT_BAND, HOURS_OUTSIDE, SUMMER_TIMETABLE],
     standards=("ASHRAE 55",),
 )

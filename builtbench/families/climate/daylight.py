@@ -1,5 +1,6 @@
 """Daylight in one room of a building: by two hand methods, and by simulation."""
 
+from builtbench.families.climate.capstones.studio_glazing import STUDIO_GLAZING
 from builtbench.families.climate.daylit.average_factor import AVERAGE_DAYLIGHT_FACTOR
 from builtbench.families.climate.daylit.desks import RANK_DESKS
 from builtbench.families.climate.daylit.options import RANK_OPTIONS
@@ -12,5 +13,5 @@ FAMILY = Family(
     track="climate",
     version=1,
     generator=PLANS,
-    questions=[SKY_COMPONENT, AVERAGE_DAYLIGHT_FACTOR, RANK_DESKS, RANK_OPTIONS],
+    questions=[SKY_COMPONENT, AVERAGE_DAYLIGHT_FACTOR, RANK_DESKS, RANK_OPTIONS, STUDIO_GLAZING],
 )

@@ -1,5 +1,6 @@
 """Steady heat loss: U-values, a building's coefficient, its demand, and what to upgrade."""
 
+from builtbench.families.climate.capstones.retrofit_package import RETROFIT_PACKAGE
 from builtbench.families.climate.heat.build_up import U_VALUE
 from builtbench.families.climate.heat.losses import COEFFICIENT, DEMAND
 from builtbench.families.climate.heat.upgrades import BEST_UPGRADE
@@ -12,6 +13,6 @@ FAMILY = Family(
     track="climate",
     version=1,
     generator=PLANS,
-    questions=[U_VALUE, COEFFICIENT, DEMAND, BEST_UPGRADE],
+    questions=[U_VALUE, COEFFICIENT, DEMAND, BEST_UPGRADE, RETROFIT_PACKAGE],
     option=WEATHER,
 )

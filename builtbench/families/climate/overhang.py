@@ -1,5 +1,6 @@
 """Overhangs and fins: how deep they must be, and how much of a window they shade."""
 
+from builtbench.families.climate.capstones.facade_shading import FACADE_SHADING
 from builtbench.families.climate.shades.fraction import SHADED_FRACTION
 from builtbench.families.climate.shades.noon import NOON_DEPTH
 from builtbench.families.climate.shades.profile import PROFILE_DEPTH
@@ -13,5 +14,5 @@ FAMILY = Family(
     version=1,
     generator=PLANS,
     option=WEATHER,
-    questions=[NOON_DEPTH, PROFILE_DEPTH, SHADED_FRACTION],
+    questions=[NOON_DEPTH, PROFILE_DEPTH, SHADED_FRACTION, FACADE_SHADING],
 )

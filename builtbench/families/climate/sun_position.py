@@ -1,5 +1,6 @@
 """Where the sun is, and which facades and rooms it reaches."""
 
+from builtbench.families.climate.capstones.terrace_canopies import TERRACE_CANOPIES
 from builtbench.families.climate.sunshine.angles import SUN_ANGLES
 from builtbench.families.climate.sunshine.hours import SUN_HOURS
 from builtbench.families.climate.sunshine.sunlit import SUNLIT_ROOMS
@@ -14,5 +15,5 @@ FAMILY = Family(
     version=1,
     generator=PLANS,
     option=WEATHER,
-    questions=[SUN_TERMS, SUN_ANGLES, SUNLIT_ROOMS, SUN_HOURS],
+    questions=[SUN_TERMS, SUN_ANGLES, SUNLIT_ROOMS, SUN_HOURS, TERRACE_CANOPIES],
 )
