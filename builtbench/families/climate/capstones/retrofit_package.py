@@ -115,13 +115,17 @@ def _bridges(given: Retrofit) -> Iterator[tuple[int, int, Values, Values]]:
 @remembered
 def _problem(given: Retrofit) -> Problem:
     survey, (table, needs) = given.survey, _alone(given)
-    near, far, psi, lengths_m = map(np.array, zip(*_bridges(given), strict=True))
+    bridges = sorted(_bridges(given), key=lambda bridge: bridge[0])
+    near, far, psi, lengths_m = map(np.array, zip(*bridges, strict=True))
     slots, scaffolds = np.arange(len(table)), summed(needs)
-    at_slot_m = (slots[:, None] == near)[..., None] * lengths_m
+    turns = np.arange(len(near)) - np.searchsorted(near, near)
+    ends = np.zeros((len(slots), turns.max() + 1), dtype=np.intp)  # Each slot's bridges, padded.
+    at_slot_m = np.zeros((*ends.shape, lengths_m.shape[1]))
+    ends[near, turns], at_slot_m[near, turns] = np.arange(len(near)), lengths_m
     prices = np.array([facade.scaffold for facade in survey.facades], dtype=float)
 
     def changes(choice: Choice) -> Values:
-        bridged = psi[np.arange(len(psi)), :, choice[far]].T @ at_slot_m
+        bridged = psi[ends, :, choice[far[ends]]].transpose(0, 2, 1) @ at_slot_m
         after: Values = summed(table + bridged)(choice) - bridged[slots, choice].sum(axis=0) / 2
         after[..., -1] += (scaffolds(choice) > 0) @ prices
         return after

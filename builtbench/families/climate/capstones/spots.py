@@ -67,14 +67,12 @@ def module_grid(frame: Frame, pitch_m: float) -> Points:
     return np.round(grid, 2)
 
 
-def spread(candidates: Iterable[complex], count: int, apart_m: float) -> Points:
+def spread(candidates: Sequence[complex], count: int, apart_m: float) -> Points:
     """The first `count` that keep their distance from those before."""
-    kept: list[complex] = []
-    for at in candidates:
-        if all(abs(at - other) >= apart_m for other in kept):
-            kept.append(at)
-            if len(kept) == count:
-                break
+    left, kept = np.array(candidates, dtype=complex), list[complex]()
+    while len(left) and len(kept) < count:
+        kept.append(left[0])
+        left = left[np.abs(left - left[0]).round(6) >= apart_m]
     return np.array(kept, dtype=complex)
 
 

@@ -215,12 +215,14 @@ def _blocks(deck: shapely.Polygon, frame: Frame, rng: Random) -> Iterator[Block]
     free: shapely.Geometry = deck.buffer(-0.4)
     middle, names = deck.buffer(-3.5), labels("B", 2, rng)
     for _ in range(40):
+        if not names:
+            return
         low = complex(rng.uniform(0, frame.length_m), rng.uniform(0, frame.width_m))
         wide_m, deep_m = rng.randint(12, 28) / 10, rng.randint(12, 28) / 10
         box = (0, wide_m, complex(wide_m, deep_m), deep_m * 1j)
         outline = tuple(spots.to_cm(frame.corner + frame.axis * (low + at)) for at in box)
         shape = shapely.Polygon(outline)
-        if names and shapely.contains(free, shape) and not middle.intersects(shape):
+        if shapely.contains(free, shape) and not middle.intersects(shape):
             yield Block(id=names.pop(), outline=outline, height=rng.randint(22, 36) / 10)
             free = shapely.difference(free, shape.buffer(1.2))
 
