@@ -65,14 +65,15 @@ def make_items(difficulty: str) -> float:
     return sum(1 for item in selection.items() if item.prompt) / (perf_counter() - start)
 
 
-def make_track(track: str) -> float:
+def make_track(track: str, difficulty: str) -> float:
     """Items a second, after a few that load the families and their templates."""
     from builtbench.selection import select
 
     # Another seed would make `energy_ranking` simulate.
-    list(select(track=track, n=150, seed=int(track != "climate")).items())
+    list(select(track=track, n=60, seed=int(track != "climate")).items())
+    selection = select(track=track, n=60 if difficulty == "expert" else 480, difficulty=difficulty)
     start = perf_counter()
-    return sum(1 for item in select(track=track, n=1000).items()) / (perf_counter() - start)
+    return sum(1 for item in selection.items()) / (perf_counter() - start)
 
 
 def export(track: str, n: str) -> str:
@@ -86,7 +87,7 @@ def export(track: str, n: str) -> str:
     with TemporaryDirectory() as folder:
         command = ["export", "--family", ",".join(family_names(track)), "--keys"]
         command += ["--out", f"{folder}/items.jsonl"]
-        main([*command, "--n", "150", "--seed", "1"], standalone_mode=False)
+        main([*command, "--n", "60", "--seed", "1"], standalone_mode=False)
         start = perf_counter()
         main([*command, "--n", n], standalone_mode=False)
         seconds = perf_counter() - start

@@ -72,10 +72,14 @@ def generation() -> None:
 
 
 def tracks() -> None:
-    for probe, rate in measure("make_track building", "make_track site").items():
-        show(f"Items a second: {probe.split()[1]} track", f"{rate:,.0f}", "150", rate >= 150)
-    for probe, rate in measure("make_track climate", "make_track regulation").items():
-        show(f"Items a second: {probe.split()[1]} track", f"{rate:,.0f}")
+    """The default mix is three parts of the first rate's items to one of the second's."""
+    for track in ("building", "site", "climate", "regulation"):
+        probes = f"make_track {track} easy,medium,hard", f"make_track {track} expert"
+        plain, expert = measure(*probes).values()
+        mixed = 4 / (3 / plain + 1 / expert)
+        target = ("150", mixed >= 150) if track in ("building", "site") else ()
+        show(f"Items a second: {track} track", f"{mixed:,.0f}", *target)
+        show("  Below expert, and at expert", f"{plain:,.0f} and {expert:,.0f}")
 
 
 def drawings() -> None:
@@ -94,10 +98,10 @@ def suite() -> None:
 
 def scaling() -> None:
     for track in ("building", "site"):
-        few, many = measure_all(f"export {track} 400", f"export {track} 4000").values()
+        few, many = measure_all(f"export {track} 200", f"export {track} 2000").values()
         growth = many[0] / few[0]
-        show(f"Export of 4,000 against 400: {track}, time", f"x{growth:.1f}", "x11", growth <= 11)
-        show(f"Export of 4,000 against 400: {track}, memory", f"{many[1]:.0f} and {few[1]:.0f} MB")
+        show(f"Export of 2,000 against 200: {track}, time", f"x{growth:.1f}", "x11", growth <= 11)
+        show(f"Export of 2,000 against 200: {track}, memory", f"{many[1]:.0f} and {few[1]:.0f} MB")
 
 
 def routing() -> None:

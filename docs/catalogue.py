@@ -16,7 +16,8 @@ _INTRODUCTION = """# The questions
 
 `make docs` writes this page from the code. Levels run from 1 (recall a term) through 2 (read),
 3 (apply) and 4 (analyse) to 5 (design). Every question is asked at every difficulty, in every tier
-and in every variant, but as its last column says. Each picture is one sheet of a `medium` item."""
+and in every variant, but as its last column says. A [capstone](running.md#capstones) is asked only at
+`expert`. Each picture is one sheet of a `medium` item."""
 
 
 def page() -> Iterator[str]:
@@ -28,9 +29,11 @@ def page() -> Iterator[str]:
             yield "| Question | Level | Asks for | Not |\n|---|---|---|---|"
             for question in family.questions:
                 lacks = [one for one in DIFFICULTIES if one not in question.difficulties]
+                lacks = [] if question.capstone else lacks
                 lacks += [] if question.drawing else ["drawn"]
                 lacks += [one for one in VARIANTS if one not in question.variants]
-                cells = f"`{question.name}`", question.level, question.summary, ", ".join(lacks)
+                level = f"{question.level}{', capstone' * question.capstone}"
+                cells = f"`{question.name}`", level, question.summary, ", ".join(lacks)
                 yield f"| {' | '.join(map(str, cells))} |"
             if series := _pictured(family):
                 alt = f"A sheet of {series.question.name}"
