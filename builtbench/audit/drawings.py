@@ -29,6 +29,8 @@ from builtbench.pipeline import Draw
 
 READING_ERROR_PX = 1.5
 """How closely a careful reader scales a length or a position from a sheet."""
+_CANNOT_BE_DRAWN = (*CANNOT_BE_SOLVED, RuntimeError)
+"""A changed building may leave a label no room."""
 _COORDINATES = re.compile(r"\(-?\d+(?:\.\d+)?, ?-?\d+(?:\.\d+)?(?:, ?-?\d+(?:\.\d+)?)?\)")
 _ORIGIN = re.compile(r"\(0, ?0\)")
 
@@ -69,7 +71,7 @@ class _Drawn:
     def unshown(self, other: Item) -> Iterator[str]:
         """Another building that could be built, with another key, must not look the same."""
         for place, value in some_leaves(self.item):
-            with suppress(*CANNOT_BE_SOLVED):
+            with suppress(*_CANNOT_BE_DRAWN):
                 changed = self._with([(place, another(value, value_at(other, place)))])
                 if (
                     self._text(changed) == self.text
@@ -101,7 +103,7 @@ class _Drawn:
                 yield f"{kind} is not dimensioned, and an error of {error:.2g} moves the key"
 
     def _misleads(self, misread: Sequence[tuple[Place, float]]) -> bool:
-        with suppress(*CANNOT_BE_SOLVED):
+        with suppress(*_CANNOT_BE_DRAWN):
             changed = self._with(misread)
             return (
                 self._text(changed) == self.text
@@ -116,7 +118,7 @@ class _Drawn:
             alike[value, place[-1]].append((place, value))
         kept: list[tuple[Place, float]] = []
         for more in alike.values():
-            with suppress(*CANNOT_BE_SOLVED):
+            with suppress(*_CANNOT_BE_DRAWN):
                 kept += [] if any(self.question.faults(self._with([*kept, *more]))) else more
         return kept
 

@@ -48,7 +48,7 @@ def check_regeneration(draws: Sequence[Draw], items: Sequence[Item], findings: F
     if family.name in family_names() and find_family(family.name) is family and not is_own:
         here = series_fingerprint(series)
         if any(here not in _elsewhere(family.name, series.seed, salt) for salt in ("1", "2")):
-            findings.fail(7, "another process, with another PYTHONHASHSEED, makes other items")
+            findings.fail(7, "a process with another PYTHONHASHSEED fails, or makes other items")
 
 
 def series_fingerprint(series: Series) -> str:
