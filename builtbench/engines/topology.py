@@ -1,6 +1,10 @@
 """Which spaces are joined, and which only touch. The plan is in metres."""
 
+from collections import deque
 from collections.abc import Collection
+from math import cos
+
+import numpy as np
 
 from builtbench.engines.areas import footprint
 from builtbench.model.loops import Loop, loops_of
@@ -61,6 +65,47 @@ def ways_out(plan: Plan, closed: Collection[str] = ()) -> dict[str, tuple[str, s
 def cut_off(plan: Plan, closed: Collection[str]) -> list[str]:
     """The spaces, other than closed ones, that reached an exit and no longer do."""
     return sorted(ways_out(plan).keys() - ways_out(plan, closed).keys() - set(closed))
+
+
+def doors_from(plan: Plan, space_id: str, within: Collection[str]) -> dict[str, int]:
+    """The fewest doors on a way to each space that can be reached through those `within`."""
+    doors, links = {door.id for door in plan.doors}, joins(plan)
+    fewest, queue = dict[str, int](), deque([(space_id, 0)])
+    while queue:
+        space, count = queue.popleft()
+        if space in within and space not in fewest:
+            fewest[space] = count
+            for link, beyond in links[space]:
+                if link in doors:
+                    queue.append((beyond, count + 1))
+                else:
+                    queue.appendleft((beyond, count))
+    return fewest
+
+
+def shared_walls_m(plan: Plan, storey_id: str) -> dict[str, dict[str, float]]:
+    """`facing_m` for all the spaces of a storey at once, without those that meet at a corner."""
+    if not (spaces := index_of(plan).on_storey[storey_id]):
+        return {}
+    edges = [
+        (place, loop[n - 1], at)
+        for place, space in enumerate(spaces)
+        for loop in loops_of(space.outline, space.holes)
+        for n, at in enumerate(loop)
+    ]
+    owner, start, end = (np.array(column) for column in zip(*edges, strict=True))
+    length_m = abs(end - start)
+    way = (end - start) / length_m
+    these, those = np.nonzero((way[:, None] * way.conj()).real < -cos(_PARALLEL))
+    a, b = ((at[those] - start[these]) / way[these] for at in (start, end))
+    low, high = np.maximum(b.real, 0), np.minimum(a.real, length_m[these])
+    gap_m = -b.imag - ((low + high) / 2 - b.real) / (a.real - b.real) * (a.imag - b.imag)
+    facing = (low < high) & (gap_m >= -SNAP_M) & (gap_m <= THICKEST_WALL_M)
+    found: dict[str, dict[str, float]] = {space.id: {} for space in spaces}
+    for one, other, part_m in zip(owner[these[facing]], owner[those[facing]], (high - low)[facing].tolist(), strict=True):
+        walls = found[spaces[one].id]
+        walls[spaces[other].id] = walls.get(spaces[other].id, 0) + part_m
+    return found
 
 
 def facing_m(plan: Plan, space_id: str, gap_m: float = THICKEST_WALL_M) -> dict[str, float]:

@@ -113,7 +113,7 @@ def polygon(rings):
 @pytest.mark.parametrize("n", [96, pytest.param(800, marks=pytest.mark.long)])
 def test_a_reader_of_the_prompt_finds_the_key(n):
     asked = set()
-    for item in select(family="plan_topology", n=n, variants="rotate").items():
+    for item in select(family="plan_topology", level="1,2,3,4", n=n, variants="rotate").items():
         answer = getattr(Reader(item.prompt), item.question)()
         assert (answer if item.question == "counts" else {"spaces": sorted(answer)}) == item.key, (
             item.id

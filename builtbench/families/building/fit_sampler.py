@@ -88,7 +88,7 @@ def _tenancy(storey: Polygon, module_m: float, rng: Random) -> Corners | None:
     )
     if not isinstance(part, Polygon) or part.interiors or part.area < _SQUARES[0]:
         return None
-    ring = part.normalize().simplify(0).exterior.coords[:-1]
+    ring = shapely.get_coordinates(part.normalize().simplify(0)).tolist()[:-1]
     return tuple((int(x - part.bounds[0]), int(y - part.bounds[1])) for x, y in ring)
 
 
@@ -116,7 +116,7 @@ def _shell(storey: Polygon, rng: Random) -> _Shell | None:
         else:
             return None
     walls = [(*min(a, b), *max(a, b)) for a, b in pairwise((*outline, outline[0]))]
-    party = rng.choice([wall for wall in walls if max(sides(wall)) >= 4])
+    party = rng.choice([wall for wall in walls if max(sides(wall)) >= 4] or walls)
     units = [(x, y, x + 1, y + 1) for x, y in squares.places(floor)]
     entrances = [unit for unit in units if contact(unit, party)][1:-1]
     if not entrances or squares.reached(block(entrances[0]), floor) != floor:

@@ -18,6 +18,7 @@ from builtbench.families.building.plan_text import (
     unbuildable,
     with_finishes,
 )
+from builtbench.families.building.stacking import STACKING
 from builtbench.families.prompts import template
 from builtbench.families.question import Drawing, Family, Question, Threshold, WrongMethod
 from builtbench.families.variants import drawing_variants
@@ -340,5 +341,6 @@ FAMILY = Family(
         ),
         _cut_off_question("door_closed", "What is cut off when doors are locked", _ask_doors),
         _cut_off_question("space_closed", "What is cut off when spaces are closed", _ask_spaces),
+        STACKING,
     ],
 )

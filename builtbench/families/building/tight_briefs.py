@@ -11,7 +11,7 @@ from builtbench.families.question import Question, WrongMethod
 from builtbench.fields.design import Constraint, Design
 from builtbench.model.plan import CIRCULATION, Plan
 from builtbench.model.records import remembered
-from builtbench.model.terms import Difficulty
+from builtbench.model.terms import Difficulty, Key
 
 G = TypeVar("G", bound=PlanGiven)
 
@@ -20,6 +20,8 @@ SHARED_M = 1.0
 """The least length of a shared wall."""
 WELL_SHARED_M = 1.4
 """The least that a witness relies on."""
+MOST_SPACES = 120
+"""On the storeys shown. More would not fit in a prompt, and are not worth surveying."""
 _LONGEST_TASK = 16_000
 """Characters. It leaves room for the longer figures of a turned plan."""
 _FAILURES_NAMED = 3
@@ -38,7 +40,10 @@ def capstone(
     """Each shortcut has a description and makes a design. A draft that one meets is redrawn."""
 
     def method(name: str, description: str, design: Callable[[G], Any]) -> WrongMethod[G]:
-        solve = remembered(lambda given: {field.name: design(given)})
+        @remembered
+        def solve(given: G) -> Key:
+            return {field.name: design(given)}
+
         return WrongMethod(name=name, description=description, solve=solve, affects=(field.name,))
 
     methods = [method(name, *shortcut) for name, shortcut in shortcuts.items()]

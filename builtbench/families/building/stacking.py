@@ -1,0 +1,272 @@
+"""Blocking and stacking: give each team one of the existing rooms, on two or three storeys."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import reduce
+from math import floor
+from operator import or_
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from builtbench.drawing.sheet import Sheet
+from builtbench.engines.topology import THICKEST_WALL_M
+from builtbench.families.building.element_pictures import elements_picture, words_in
+from builtbench.families.building.measuring import Task, labels, storey_run
+from builtbench.families.building.plan_sheets import View
+from builtbench.families.building.plan_text import PlanGiven, with_finishes
+from builtbench.families.building.stacking_survey import (
+    FAR_DOORS,
+    NEAR_DOORS,
+    OVER_M2,
+    Survey,
+    Table,
+    Tie,
+    surveys,
+)
+from builtbench.families.building.tight_briefs import (
+    COMMON_PARTS,
+    MOST_SPACES,
+    SHARED_M,
+    capstone,
+    read_by_id,
+    read_ids,
+    required,
+)
+from builtbench.families.question import Answers
+from builtbench.families.variants import drawing_variants
+from builtbench.fields.design import Constraint, Design
+from builtbench.model.plan import Plan
+from builtbench.model.plan_index import index_of
+from builtbench.model.records import Id, Record, Unordered
+from builtbench.model.restating import in_metres
+
+_TEAMS = 24, 30
+_SMALLEST_M2 = 7
+_FEWEST_CHOICES = 8
+"""Rooms that each team's own needs leave it."""
+_TIES_A_TEAM: dict[Tie, float] = {
+    "beside": 0.3, "over": 0.15, "near": 0.65, "split": 0.2, "far": 0.55, "quiet": 0.5,
+}  # fmt: skip
+"""More of the first two would make the search shorter: they leave a partner so few rooms."""
+_TRIALS_BY_HAND = 200
+
+
+class Team(Record, frozen=True):
+    id: Id
+    least_m2: int
+    daylight: bool
+
+
+class StackGiven(PlanGiven, frozen=True):
+    storeys: Unordered[Id]
+    rooms: Unordered[Id]
+    teams: Unordered[Team]
+    ties: Unordered[tuple[Tie, Id, Id]]
+    witness: Unordered[tuple[Id, Id]]
+
+
+def _survey(given: StackGiven) -> Survey:
+    return surveys(in_metres(given.plan))(frozenset(given.storeys), frozenset(given.rooms))
+
+
+def _draft(plan: Plan, rng: Random) -> StackGiven | None:
+    index = index_of(in_metres(plan))
+    for count in (2, 3):
+        storeys = storey_run(plan, count, rng)
+        rooms = [
+            space.id
+            for storey in storeys
+            for space in index.on_storey[storey]
+            if space.use not in COMMON_PARTS and index.polygon(space.id).area >= _SMALLEST_M2
+        ]
+        if len(rooms) >= _TEAMS[0]:
+            break
+    if len(storeys) < 2 or len(rooms) < _TEAMS[0] or plan.dwellings:
+        return None
+    if sum(len(index.on_storey[storey]) for storey in storeys) > MOST_SPACES:
+        return None
+    centre = index.polygon(rng.choice(rooms))
+    rooms = sorted(rooms, key=lambda room: index.polygon(room).distance(centre))[: _TEAMS[1]]
+    survey = surveys(index.plan)(frozenset(storeys), frozenset(rooms))
+    names = dict(zip(rooms, labels("team", len(rooms), rng), strict=True))
+    ties = _ties(survey, rng)
+    if ties is None:
+        return None
+    areas_m2 = sorted(survey.area_m2.values())
+    teams = [
+        Team(
+            id=names[room],
+            least_m2=floor(
+                min(survey.area_m2[room] * rng.uniform(0.6, 0.9), 0.97 * areas_m2[-_FEWEST_CHOICES])
+            ),
+            daylight=room in survey.lit and rng.random() < 0.6,
+        )
+        for room in rooms
+    ]
+    return StackGiven(
+        plan=plan,
+        storeys=tuple(storeys),
+        rooms=tuple(sorted(rooms)),
+        teams=tuple(sorted(teams, key=lambda team: team.id)),
+        ties=tuple(sorted((tie, names[a], names[b]) for tie, a, b in ties)),
+        witness=tuple(sorted((names[room], room) for room in rooms)),
+    )
+
+
+def _ties(survey: Survey, rng: Random) -> list[tuple[Tie, str, str]] | None:
+    """Spread evenly over the teams, so that none is a place to start from."""
+    rooms, ties = survey.rooms, list[tuple[Tie, str, str]]()
+    busy, tied = Counter[str](), set[frozenset[str]]()
+    for tie, share in _TIES_A_TEAM.items():
+        true = [(rooms[a], rooms[b]) for a, b in np.argwhere(survey.clear[tie]).tolist() if a != b]
+        for _ in range(round(share * len(rooms))):
+            free = (p for p in rng.sample(true, min(len(true), 12)) if frozenset(p) not in tied)
+            pair = min(free, key=lambda p: busy[p[0]] + busy[p[1]], default=None)
+            if pair is None:
+                return None
+            a, b = pair
+            ties.append((tie, a, b))
+            tied.add(frozenset(pair))
+            busy.update(pair)
+    return ties
+
+
+def _read(given: StackGiven, design: Any) -> dict[str, str]:
+    rooms = read_by_id(design, (team.id for team in given.teams))
+    return dict(zip(rooms, read_ids(list(rooms.values()), given.rooms), strict=True))
+
+
+_WORDS: dict[Tie, str] = {
+    "beside": "the teams that are to share a wall do",
+    "over": "the teams that are to be above others are",
+    "near": "the teams that are to be near are",
+    "far": "the teams that are to be far apart are",
+    "quiet": "the teams that disturb each other are kept apart",
+    "split": "the teams that are to be on different storeys are",
+}
+
+
+def _judge(given: StackGiven, design: Any) -> list[Constraint]:
+    rooms, survey = _read(given, design), _survey(given)
+    housed = required(
+        "every team has a room", (f"not {t.id}" for t in given.teams if t.id not in rooms)
+    )
+    if not housed.met:
+        return [housed]
+    unsuited = (
+        f"not {t.id}" for t in given.teams if not survey.suits(t.least_m2, t.daylight, rooms[t.id])
+    )
+    return [
+        housed,
+        required("every team has its area and daylight", unsuited),
+        *(
+            required(
+                words,
+                (
+                    f"not {a} and {b}"
+                    for tie, a, b in given.ties
+                    if tie == kind and not survey.holds(tie, rooms[a], rooms[b])
+                ),
+            )
+            for kind, words in _WORDS.items()
+        ),
+    ]
+
+
+def _by_size(given: StackGiven) -> dict[str, str]:
+    teams = sorted(given.teams, key=lambda team: (team.least_m2, team.id))
+    rooms = sorted(given.rooms, key=_survey(given).area_m2.__getitem__)
+    return {team.id: room for team, room in zip(teams, rooms, strict=True)}
+
+
+def _by_trial(given: StackGiven) -> dict[str, str]:
+    """Backtracking, most constrained team first, for as long as anyone would keep it up."""
+    survey, trials = _survey(given), iter(range(_TRIALS_BY_HAND))
+    rooms = survey.rooms
+
+    def as_bits(table: Table) -> list[int]:
+        bits: list[int] = (table @ (1 << np.arange(len(rooms)))).tolist()
+        return bits
+
+    allows: dict[str, dict[str, list[int]]] = {team.id: {} for team in given.teams}
+    for tie, a, b in given.ties:
+        allows[a][b], allows[b][a] = as_bits(survey.met[tie]), as_bits(survey.met[tie].T)
+    by_size = sorted(range(len(rooms)), key=lambda place: survey.area_m2[rooms[place]])
+    farthest: dict[str, str] = {}
+
+    def extend(placed: dict[str, str], choices: dict[str, int]) -> None:
+        nonlocal farthest
+        farthest = max(farthest, placed, key=len)
+        if not choices or reduce(or_, choices.values()).bit_count() < len(choices):
+            return
+        team = min(
+            choices,
+            key=lambda t: choices[t].bit_count() / (1 + len(allows[t].keys() & choices.keys())),
+        )
+        for place in by_size:
+            if choices[team] >> place & 1 and next(trials, None) is not None:
+                left = {
+                    other: bits & ~(1 << place) for other, bits in choices.items() if other != team
+                }
+                for other in allows[team].keys() & left.keys():
+                    left[other] &= allows[team][other][place]
+                if all(left.values()):
+                    extend(placed | {team: rooms[place]}, left)
+
+    suited = [
+        [survey.suits(team.least_m2, team.daylight, room) for room in rooms] for team in given.teams
+    ]
+    extend({}, dict(sorted(zip(allows, as_bits(np.array(suited)), strict=True))))
+    return farthest
+
+
+def _trivial(given: StackGiven) -> Iterator[dict[str, str]]:
+    """Every team in one room, and the two lists paired off."""
+    names = [team.id for team in given.teams]
+    yield dict.fromkeys(names, given.rooms[0])
+    yield dict(zip(names, given.rooms, strict=True))
+
+
+def _picture(given: StackGiven, answers: Answers) -> Sheet | None:
+    faulty, rooms = words_in(answers.missed), _read(given, answers.model["rooms"])
+    wrong = [room for team, room in rooms.items() if team in faulty]
+    return elements_picture(given.plan, (), wrong, "Red: rooms whose teams miss the brief.")
+
+
+def _view(given: StackGiven) -> View:
+    return View(given, ("outlines", "links", "windows"), given.storeys)
+
+
+_TASK = Task[StackGiven](
+    "stacking",
+    _view,
+    lambda given: {
+        "shared_m": SHARED_M,
+        "thickest_m": THICKEST_WALL_M,
+        "over_m2": OVER_M2,
+        "near": NEAR_DOORS,
+        "far": FAR_DOORS,
+    },
+)
+
+STACKING = capstone(
+    task=_TASK,
+    summary="Give 24 to 30 teams a room each, beside, above, near and away from one another",
+    given_type=StackGiven,
+    field=Design(
+        name="rooms", meaning="each team's room", form='an object {"<team>": "<room>", ...}'
+    ),
+    draft=_draft,
+    witness=lambda given: dict(given.witness),
+    judge=_judge,
+    degenerate=_trivial,
+    shortcuts={
+        "by_size": ("the teams and the rooms are paired off in order of size", _by_size),
+        "by_trial": ("trial and error is given up with teams still to place", _by_trial),
+    },
+    drawing=_TASK.drawing(lambda given: _view(given).sheets(), marked=_picture),
+    variants=drawing_variants(with_finishes),
+    left_out={},
+)

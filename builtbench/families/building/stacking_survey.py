@@ -1,0 +1,75 @@
+"""How vacant rooms stand to one another: beside, above, or so many doors apart."""
+
+from collections import ChainMap
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Literal
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from builtbench.engines.topology import doors_from, shared_walls_m
+from builtbench.families.building.tight_briefs import SHARED_M, WELL_SHARED_M
+from builtbench.model.plan import Plan
+from builtbench.model.plan_index import index_of
+from builtbench.model.records import remembered
+
+Tie = Literal["beside", "over", "near", "far", "quiet", "split"]
+Table = NDArray[np.bool_]
+"""By the places of two rooms in `Survey.rooms`."""
+
+OVER_M2, _WELL_OVER_M2 = 2, 4
+NEAR_DOORS, FAR_DOORS = 3, 4
+
+
+class Survey:
+    """The plan is in metres."""
+
+    def __init__(self, plan: Plan, storeys: frozenset[str], vacant: frozenset[str]) -> None:
+        index = index_of(plan)
+        self.rooms = rooms = sorted(vacant)
+        shapes = np.array([index.polygon(room) for room in rooms])
+        self.area_m2 = {room: index.polygon(room).area for room in rooms}
+        self.lit = {window.space for window in plan.windows}
+
+        shown = {space.id for storey in storeys for space in index.on_storey[storey]}
+        ways = [doors_from(plan, room, shown) for room in rooms]
+        doors = np.array([[way.get(room, np.inf) for room in rooms] for way in ways])
+        walls = ChainMap(*(shared_walls_m(plan, storey) for storey in storeys))
+        wall_m = np.array(
+            [[wall.get(r, 0) for r in rooms] for wall in map(walls.__getitem__, rooms)]
+        )
+        level = np.array([list(index.storeys).index(index.spaces[r].storey) for r in rooms])
+        pairs = shapely.STRtree(shapes).query(shapes)
+        upper, lower = pairs[:, level[pairs[0]] == level[pairs[1]] + 1]
+        over_m2 = np.zeros(doors.shape)
+        over_m2[upper, lower] = shapely.area(shapely.intersection(shapes[upper], shapes[lower]))
+
+        self.met: dict[Tie, Table] = {
+            "beside": wall_m >= SHARED_M,
+            "over": over_m2 >= OVER_M2,
+            "near": doors <= NEAR_DOORS,
+            "far": doors >= FAR_DOORS,
+            "split": level[:, None] != level,
+            "quiet": (wall_m < SHARED_M) & (over_m2 + over_m2.T < OVER_M2),
+        }
+        self.clear: dict[Tie, Table] = {
+            **self.met,
+            "beside": wall_m >= WELL_SHARED_M,
+            "over": over_m2 >= _WELL_OVER_M2,
+            "quiet": (wall_m == 0) & (over_m2 + over_m2.T == 0),
+        }
+        """Met with room to spare."""
+
+    def suits(self, least_m2: float, daylight: bool, room: str) -> bool:
+        """A room drawn exactly to the area has it, however its corners were rounded."""
+        return self.area_m2[room] >= least_m2 - 0.05 and (room in self.lit or not daylight)
+
+    def holds(self, tie: Tie, a: str, b: str) -> bool:
+        return bool(self.met[tie][self.rooms.index(a), self.rooms.index(b)])
+
+
+@remembered
+def surveys(plan: Plan) -> Callable[[frozenset[str], frozenset[str]], Survey]:
+    return cache(partial(Survey, plan))
