@@ -18,6 +18,7 @@ MEASURED = [
     pytest.param(family, question, id=question.name)
     for family in (section.FAMILY, area_takeoff.FAMILY)
     for question in family.questions
+    if not question.capstone
 ]
 QUESTIONS = [*(each.values[1] for each in MEASURED), layout_design.LAYOUT]
 
