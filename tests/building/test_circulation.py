@@ -55,7 +55,7 @@ def agrees_with_marching(item):
 
 @pytest.mark.parametrize("n", [24, pytest.param(200, marks=pytest.mark.long)])
 def test_fast_marching_agrees(n):
-    items = list(select(family="circulation", n=n, variants="rotate").items())
+    items = list(select(family="circulation", level="3,4", n=n, variants="rotate").items())
     # Alternately four originals and four turned ones, so that each difficulty has both.
     chosen = [items[2 * place + place // 4 % 2] for place in range(n)]
     assert len({item.cluster for item in chosen}) == n

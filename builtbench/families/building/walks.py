@@ -67,7 +67,7 @@ def _parts(given: Walk) -> Iterator[Part]:
         yield "door_widths"
 
 
-def walking_rules(given: Walk, drawn: bool = False) -> str:
+def walking_rules(given: Walk, drawn: bool = False, *, door_to_door: bool = False) -> str:
     plan = given.plan
     return template(Path(__file__).with_name("walking.md.jinja")).render(
         slopes=bool(plan.stairs or plan.ramps),
@@ -75,4 +75,5 @@ def walking_rules(given: Walk, drawn: bool = False) -> str:
         lifts=bool(given.wheelchair) if plan.lifts and not given.storey else None,
         closed=given.closed,
         drawn=drawn,
+        door_to_door=door_to_door,
     )
