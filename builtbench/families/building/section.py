@@ -6,6 +6,7 @@ from builtbench.families.building.section_heights import LEVELS
 from builtbench.families.building.section_roof import ATTIC_AREA
 from builtbench.families.building.section_sizing import STAIR_SIZING
 from builtbench.families.building.section_terms import ROOM_TERMS, STAIR_TERMS
+from builtbench.families.building.void import CEILING_VOID
 from builtbench.families.question import Family
 from builtbench.generate.plans import PLANS
 
@@ -23,5 +24,6 @@ FAMILY = Family(
         UNDER_STAIR,
         STAIR_BEAMS,
         ATTIC_AREA,
+        CEILING_VOID,
     ],
 )
