@@ -8,6 +8,7 @@ from typing import Any
 from builtbench.engines.zoning import Capacity, capacity, lot_of
 from builtbench.families.question import Family, Threshold, WrongMethod
 from builtbench.families.site import zoning_relaxation as relaxation
+from builtbench.families.site.zoning_fit import SCHEDULE_FIT
 from builtbench.families.site.zoning_footprint import FOOTPRINT
 from builtbench.families.site.zoning_question import (
     CLEAR,
@@ -269,5 +270,5 @@ FAMILY = Family(
     track="site",
     version=1,
     generator=SITES,
-    questions=[FOOTPRINT, LARGEST, STEPPED, RELAXATION],
+    questions=[FOOTPRINT, LARGEST, STEPPED, RELAXATION, SCHEDULE_FIT],
 )

@@ -1,0 +1,112 @@
+"""Test-fit a schedule of buildings whose setbacks and spacing depend on their heights.
+
+The layout comes first: each building is grown until it jams, and its size goes into the schedule.
+"""
+
+from random import Random
+from typing import Any
+
+from builtbench.drawing.sites import SitePlan
+from builtbench.drawing.sites_sections import rule_sections
+from builtbench.families.question import Question, WrongMethod
+from builtbench.families.site import layouts
+from builtbench.families.site.briefs import brief_page, is_manageable
+from builtbench.families.site.layout_search import (
+    MARGIN_M,
+    Plot,
+    first_fit,
+    inflate,
+    kit_for,
+    planted,
+    scheduled,
+)
+from builtbench.families.site.layouts import LEEWAY_M, Schedule
+from builtbench.families.site.site_sheets import site_drawing
+from builtbench.families.site.site_text import trimmed_to_metres, with_notes
+from builtbench.families.site.zoning_text import height_thresholds, zoning_text
+from builtbench.families.variants import drawing_variants
+from builtbench.fields.design import Constraint, Design
+from builtbench.generate.sites.zones import draw_zoning, kinds_among, with_step_back
+from builtbench.model.records import remembered
+from builtbench.model.restating import in_metres
+from builtbench.model.site import Site
+from builtbench.model.terms import Difficulty, Key
+
+_STOREYS = range(2, 6)
+_AIMED_AT = 10
+_FEWEST = 7
+
+
+def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Schedule | None:
+    site = trimmed_to_metres(subject, "easements")
+    if not is_manageable(site):
+        return None
+    zoning = draw_zoning(difficulty, rng, _STOREYS[-1])
+    zoning = with_step_back(zoning, kinds_among(site, "front", "flank"), rng)
+    schedule = Schedule(site=site, zoning=zoning, least_gap=2.5, height_per_gap=4)
+    plot, kit = Plot(schedule, MARGIN_M), kit_for(schedule, _AIMED_AT, _STOREYS[-1])
+    planted(plot, kit, lambda: [max(_STOREYS[-1] - len(plot.buildings) // 2, _STOREYS[0])], rng)
+    if not _FEWEST <= len(plot.buildings) < kit.most:
+        return None
+    inflate(plot, by_storeys=False)
+    schedule = schedule.model_copy(update=scheduled(plot, rng, with_storeys=True))
+    return schedule if len(_largest_first(schedule)["buildings"]) < len(plot.buildings) else None
+
+
+def _judge(given: Schedule, design: Any) -> list[Constraint]:
+    schedule = in_metres(given)
+    return layouts.layout_constraints(schedule, layouts.read_buildings(schedule, design))
+
+
+@remembered
+def _largest_first(given: Schedule) -> Key:
+    schedule = in_metres(given)
+    return layouts.as_key(schedule, first_fit(schedule))
+
+
+_page = brief_page("zoning_fit", "kinds", "easements", leeway_m=LEEWAY_M)
+
+
+def _prompt(given: Schedule, drawn: bool = False) -> str:
+    return _page(given, drawn, rules=zoning_text(given.site, given.zoning))
+
+
+_BUILDINGS = Design(
+    name="buildings",
+    meaning="your layout",
+    form='a list of the buildings, each like {"id": "...", "centre": [x, y], "angle_deg": 30}',
+)
+
+SCHEDULE_FIT: Question[Site, Schedule] = Question(
+    name="schedule_fit",
+    summary="A schedule of buildings set out within setbacks and spacing that depend on height",
+    level=5,
+    chance=0.01,
+    capstone=True,
+    difficulties=("expert",),
+    given_type=Schedule,
+    ask=_ask,
+    solve=layouts.witness_key,
+    prompt=_prompt,
+    drawing=site_drawing(
+        _prompt,
+        lambda given: [SitePlan(site=given.site, streets="context", kinds=True, axes=True)],
+        diagrams=lambda given: rule_sections(given.zoning, given.site.units),
+        marked=layouts.layout_marked,
+    ),
+    fields=lambda given: (_BUILDINGS,),
+    faults=layouts.schedule_faults,
+    thresholds=lambda given: height_thresholds(in_metres(given).zoning),
+    judge=_judge,
+    degenerate=layouts.heaped,
+    wrong_methods=[
+        WrongMethod(
+            name="largest_first",
+            description="the largest buildings take the corners, and the rest find no room",
+            solve=_largest_first,
+            affects=("buildings",),
+        )
+    ],
+    variants=drawing_variants(with_notes),
+    left_out={},
+)
