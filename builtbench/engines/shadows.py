@@ -88,16 +88,23 @@ def wall_distances(
     prisms: Sequence[Prism], point: Sequence[float], azimuth_deg: ArrayLike, north_deg: float
 ) -> NDArray[np.float64]:
     """In plan, from a point to each block (rows) on each azimuth (columns); infinite on a miss."""
+    return wall_distances_from(prisms, [point[:2]], azimuth_deg, north_deg)[:, 0]
+
+
+def wall_distances_from(
+    prisms: Sequence[Prism], points: Corners, azimuth_deg: ArrayLike, north_deg: float
+) -> NDArray[np.float64]:
+    """The same from several points: for each block, point and azimuth."""
     bearing = np.radians(np.atleast_1d(azimuth_deg) + north_deg)
     if not prisms:
-        return np.empty((0, len(bearing)))
-    rings = [list(prism.footprint) for prism in prisms]
-    starts = np.array([corner for ring in rings for corner in ring]) - point[:2]
-    ends = np.array([corner for ring in rings for corner in ring[1:] + ring[:1]]) - point[:2]
+        return np.empty((0, len(points), len(bearing)))
+    rings, eyes = [list(prism.footprint) for prism in prisms], np.array(points)[:, None]
+    starts = np.array([corner for ring in rings for corner in ring])[:, None, None] - eyes
+    ends = np.array([at for ring in rings for at in ring[1:] + ring[:1]])[:, None, None] - eyes
     ray = np.stack([np.sin(bearing), np.cos(bearing)], axis=-1)
-    before, after = _cross(ray, starts[:, None]), _cross(ray, ends[:, None])
+    before, after = _cross(ray, starts), _cross(ray, ends)
     crossed = (before * after <= 0) & (before != after)
-    along = _cross(starts, ends)[:, None] / np.where(crossed, after - before, 1)
+    along = _cross(starts, ends) / np.where(crossed, after - before, 1)
     firsts = np.cumsum([0, *map(len, rings[:-1])])
     return np.minimum.reduceat(np.where(crossed & (along > 0), along, np.inf), firsts)
 

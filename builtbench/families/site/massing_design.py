@@ -32,6 +32,7 @@ from builtbench.families.site.massing_brief import (
     judge,
     sunward,
 )
+from builtbench.families.site.massing_layout import SUNLIT_LAYOUT
 from builtbench.families.site.massing_sheets import brief_diagrams, brief_plans, design_marked
 from builtbench.families.site.setting_out import ground_of
 from builtbench.families.site.site_sheets import site_drawing
@@ -278,5 +279,9 @@ MASSING: Question[Site, Brief] = Question(
 )
 
 FAMILY = Family(
-    name="massing_design", track="site", version=1, generator=SITES, questions=[MASSING]
+    name="massing_design",
+    track="site",
+    version=1,
+    generator=SITES,
+    questions=[MASSING, SUNLIT_LAYOUT],
 )
