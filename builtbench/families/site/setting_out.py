@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from itertools import count, pairwise
 from random import Random
 from typing import Literal, NamedTuple, TypeVar
 
@@ -28,6 +28,8 @@ _APART_M = 3
 _LEAST_M: dict[Form, tuple[int, int]] = {"rectangle": (7, 7), "L": (11, 11), "U": (17, 11)}
 _LONGEST_M = 45
 _WING_M = 5
+_BAY_WIDTHS_M = (5, 7)
+_BAY_DEPTHS_M = (6, 8)
 _SHRINKING = (1, 0.9, 0.8, 0.7, 0.55, 0.4)
 _REACH_M = 90
 """How far from the middle of its edge a scheme may lie, on a very large parcel."""
@@ -72,6 +74,29 @@ def set_out(
         free[max(x - gap, 0) : x + w + gap, max(y - gap, 0) : y + d + gap] = False
         outlines.append(tuple(frame.at(along + x + u, off + y + v) for u, v in corners))
     return outlines
+
+
+def rows_of_bays(site: Site, rng: Random) -> list[Outline]:
+    """Terraces with lanes between them, each divided into bays that share their party walls."""
+    return max((_bays_on(grid(site), rng) for grid in (_skew_grid, _front_grid)), key=len)
+
+
+def _bays_on(grid: _Grid, rng: Random) -> list[Outline]:
+    frame, (along, off), free = grid
+    bays: list[Outline] = []
+    near = int(free.any(axis=0).argmax()) if free.size else 0
+    while (far := near + rng.randint(*_BAY_DEPTHS_M)) < free.shape[1]:
+        is_open = np.pad(free[:, near : far + 1].all(axis=1), 1)
+        for first, beyond in np.flatnonzero(np.diff(is_open)).reshape(-1, 2).tolist():
+            walls = [first]
+            while (left := beyond - 1 - walls[-1]) >= _BAY_WIDTHS_M[0]:
+                walls.append(walls[-1] + min(rng.randint(*_BAY_WIDTHS_M), left))
+            bays += [
+                frame.rectangle((along + a, along + b), (off + near, off + far))
+                for a, b in pairwise(walls)
+            ]
+        near = far + _APART_M
+    return bays
 
 
 def _shape(form: Form, side_m: float, rng: Random) -> list[tuple[int, int]]:

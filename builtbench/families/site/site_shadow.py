@@ -1,6 +1,7 @@
 """Shadows of a proposed scheme, and the sun that its neighbours lose."""
 
 from builtbench.families.question import Family
+from builtbench.families.site.storey_plan import STOREY_PLAN
 from builtbench.families.site.sunlight.cast import SHADOW_FALL
 from builtbench.families.site.sunlight.gardens import GARDEN_SHADE
 from builtbench.families.site.sunlight.height import TALLEST_BLOCK
@@ -12,5 +13,5 @@ FAMILY = Family(
     track="site",
     version=1,
     generator=SITES,
-    questions=[SHADOW_FALL, GARDEN_SHADE, SUN_LOST, TALLEST_BLOCK],
+    questions=[SHADOW_FALL, GARDEN_SHADE, SUN_LOST, TALLEST_BLOCK, STOREY_PLAN],
 )
