@@ -70,6 +70,8 @@ class SitePlan:
     """Whose corners are set out. Those of easements, spots, windows and all below always are."""
     areas: Sequence[Area] = ()
     points: Sequence[tuple[str, XY]] = ()
+    circles: Sequence[tuple[XY, float]] = ()
+    """Centres and radii, of planting. A centre is set out only if it is among `points`."""
     path: Sequence[XY] = ()
     axes: bool = False
     notes: Sequence[str] = ()
@@ -194,6 +196,8 @@ def _draw_land(canvas: Canvas, plan: SitePlan, bounds: Bounds) -> None:
             canvas.geometry(line & view, pens.CENTRE_LINE)
     for garden in site.gardens:
         canvas.polygon(garden.outline, pens.PLANTED)
+    for centre, radius in plan.circles:
+        canvas.geometry(shapely.Point(centre).buffer(radius, 8), pens.PLANTED)
     for neighbour in site.neighbours:
         canvas.polygon(neighbour.footprint, pens.MASS)
     for place, easement in enumerate(sorted(site.easements, key=lambda each: each.outline)):

@@ -86,11 +86,18 @@ def triangles_crossed(
     ground: Ground, starts: ArrayLike, ends: ArrayLike, grown_m: float = -_GRAZE_M
 ) -> NDArray[np.bool_]:
     """Whether each straight leg (rows) passes through each triangle (columns), grown so much."""
+    return shares_crossed(ground, starts, ends, grown_m) > 0
+
+
+def shares_crossed(
+    ground: Ground, starts: ArrayLike, ends: ArrayLike, grown_m: float = _GRAZE_M
+) -> Array:
+    """The share of each leg (rows) in each triangle (columns); zero or less where it misses."""
     first, last = (depths_inside(ground, points) + grown_m for points in (starts, ends))
     at = first / np.where(first == last, 1, first - last)
     enters = np.where(first < 0, np.where(last < 0, 1, at), 0).max(axis=-1)
-    crossed: NDArray[np.bool_] = enters < np.where(last < 0, at, 1).min(axis=-1)
-    return crossed
+    shares: Array = np.where(last < 0, at, 1).min(axis=-1) - enters
+    return shares
 
 
 def steepest_along(

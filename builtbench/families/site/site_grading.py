@@ -4,6 +4,7 @@ from builtbench.families.question import Family
 from builtbench.families.site.ground.approaches import STEP_FREE
 from builtbench.families.site.ground.earthworks import BALANCE_LEVEL, CUT_AND_FILL
 from builtbench.families.site.ground.levels import GROUND_SLOPE, SPOT_LEVEL
+from builtbench.families.site.ground.no_dig_path import NO_DIG_PATH
 from builtbench.generate.sites import SITES
 
 FAMILY = Family(
@@ -11,5 +12,5 @@ FAMILY = Family(
     track="site",
     version=1,
     generator=SITES,
-    questions=[SPOT_LEVEL, GROUND_SLOPE, CUT_AND_FILL, BALANCE_LEVEL, STEP_FREE],
+    questions=[SPOT_LEVEL, GROUND_SLOPE, CUT_AND_FILL, BALANCE_LEVEL, STEP_FREE, NO_DIG_PATH],
 )
