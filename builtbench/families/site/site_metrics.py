@@ -28,6 +28,7 @@ from builtbench.families.site.site_text import (
     trimmed_to_metres,
     with_notes,
 )
+from builtbench.families.site.subdivision import SUBDIVISION
 from builtbench.families.variants import drawing_variants
 from builtbench.fields.measures import Number
 from builtbench.fields.names import Element, ElementSet, Verdict
@@ -384,5 +385,5 @@ FAMILY = Family(
     track="site",
     version=1,
     generator=SITES,
-    questions=[WHICH_FIGURE, READ_PARCEL, SCHEME_RATIOS],
+    questions=[WHICH_FIGURE, READ_PARCEL, SCHEME_RATIOS, SUBDIVISION],
 )

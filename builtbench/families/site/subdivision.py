@@ -1,0 +1,306 @@
+"""Divide a built-up estate into lots that each comply on area, frontage, coverage and FAR.
+
+The lots come first. Their buildings are then sized so that every lot is just within the limits.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+from random import Random
+from typing import Any
+
+import numpy as np
+import shapely
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+
+from builtbench.drawing import pens
+from builtbench.drawing.sites import Area, SitePlan
+from builtbench.families.question import Question, WrongMethod
+from builtbench.families.site import estates
+from builtbench.families.site.briefs import brief_page, is_manageable, kept_by_all, read_id
+from builtbench.families.site.estates import Links
+from builtbench.families.site.setting_out import Outline, free_names, parcel_of
+from builtbench.families.site.site_sheets import site_drawing
+from builtbench.families.site.site_text import trimmed_to_metres, with_notes
+from builtbench.families.variants import drawing_variants
+from builtbench.fields.design import Constraint, Design
+from builtbench.model.records import Id, Length, Record, Ring, Size, Unordered, remembered
+from builtbench.model.restating import in_metres
+from builtbench.model.site import Site
+from builtbench.model.terms import Difficulty, Key
+
+_PLOTS = 44
+_SMALLEST_PARCEL_M2 = 1400
+_LOTS = range(4, 7)
+_WIDE_M = 3
+"""The least frontage from which a lot is grown."""
+_JOIN_M = 2
+"""The least fence by which the witness joins two plots."""
+_GROWTHS_TRIED = 7
+_EVENNESS = 0.8
+"""The smallest lot's area over the mean, at least."""
+_BELOW_THE_LIMIT = (0.01, 0.02)
+_MOST_STOREYS = 5
+_MOST_BUILT = 0.9
+_BUILDINGS_TRIED = 800
+
+
+class Plot(Record, frozen=True):
+    id: Id
+    outline: Ring
+    area_m2: PositiveInt
+    frontage: Length
+    footprint_m2: NonNegativeInt
+    storeys: NonNegativeInt
+
+
+class Estate(Record, frozen=True):
+    site: Site
+    plots: Unordered[Plot]
+    lots: PositiveInt
+    least_area_m2: PositiveInt
+    least_frontage: Size
+    coverage_percent: PositiveInt
+    far: PositiveFloat
+    witness: tuple[tuple[Id, ...], ...]
+
+
+def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Estate | None:
+    site = trimmed_to_metres(subject)
+    streets = [(edge.start, end) for edge, end in site.lot_lines if edge.street]
+    fronts = shapely.multilinestrings(streets) if streets else shapely.LineString()
+    if not is_manageable(site) or parcel_of(site).area < _SMALLEST_PARCEL_M2 or fronts.length < 25:
+        return None
+    if not (outlines := estates.fenced(site, _PLOTS, rng)):
+        return None
+    areas_m2 = [round(shapely.Polygon(ring).area) for ring in outlines]
+    frontages_m = _frontages_m(outlines, fronts)
+    if not (lots := _planted(outlines, areas_m2, frontages_m, rng)):
+        return None
+    coverage_percent = rng.choice((40, 45, 50))
+    far = round(coverage_percent / 100 * rng.uniform(2.7, 3.2), 1)
+    built: dict[int, Sequence[int]] = {}
+    for lot in lots:
+        if not (sizes := _buildings([areas_m2[n] for n in lot], coverage_percent / 100, far, rng)):
+            return None
+        built.update(zip(lot, sizes, strict=True))
+    plots = tuple(
+        Plot(
+            id=name,
+            outline=outlines[n],
+            area_m2=areas_m2[n],
+            frontage=frontages_m[n],
+            footprint_m2=built[n][0],
+            storeys=built[n][1],
+        )
+        for n, name in zip(range(len(outlines)), free_names(site, "P"), strict=False)
+    )
+    narrowest_m = min(sum(frontages_m[n] for n in lot) for lot in lots)
+    estate = Estate(
+        site=site,
+        plots=plots,
+        lots=len(lots),
+        least_area_m2=5 * math.floor(0.99 * min(sum(areas_m2[n] for n in lot) for lot in lots) / 5),
+        least_frontage=math.floor(2 * 0.98 * narrowest_m) / 2,
+        coverage_percent=coverage_percent,
+        far=far,
+        witness=tuple(tuple(plots[n].id for n in sorted(lot)) for lot in lots),
+    )
+    return None if all(c.met for c in _judge(estate, _traded(estate)["lots"])) else estate
+
+
+def _frontages_m(outlines: Sequence[Outline], fronts: shapely.Geometry) -> list[float]:
+    """The sides that lie along a street, but for the rounding of their corners."""
+    strip, lengths_m = shapely.buffer(fronts, 0.1), []
+    for ring in outlines:
+        corners = np.array([*ring, ring[0]])
+        is_near = shapely.contains_xy(strip, corners)
+        along = (
+            is_near[:-1]
+            & is_near[1:]
+            & shapely.contains_xy(strip, (corners[1:] + corners[:-1]) / 2)
+        )
+        lengths_m.append(round(float(np.hypot(*np.diff(corners, axis=0).T) @ along), 1))
+    return lengths_m
+
+
+def _planted(
+    outlines: Sequence[Outline], areas_m2: Sequence[int], frontages_m: Sequence[float], rng: Random
+) -> list[list[int]] | None:
+    """Lots of much the same area, each grown at random from a plot on the street."""
+    fronting = [n for n, frontage_m in enumerate(frontages_m) if frontage_m >= _WIDE_M]
+    if len(fronting) < _LOTS[0]:
+        return None
+    count, links = (
+        min(max(len(fronting) // 2, _LOTS[0]), _LOTS[-1]),
+        estates.links_among(outlines, _JOIN_M),
+    )
+    mean_m2 = sum(areas_m2) / count
+
+    def unevenness(lot: Sequence[int]) -> float:
+        is_landlocked = all(frontages_m[n] < _WIDE_M for n in lot)
+        return (sum(areas_m2[n] for n in lot) / mean_m2 - 1) ** 2 + count * is_landlocked
+
+    for _ in range(_GROWTHS_TRIED):
+        lots = estates.grown_lots(rng.sample(fronting, count), links, areas_m2, rng.choice)
+        if sum(map(len, lots)) < len(outlines):
+            return None
+        lots = estates.repaired(lots, links, unevenness)
+        if max(map(unevenness, lots)) < (1 - _EVENNESS) ** 2:
+            return lots
+    return None
+
+
+def _buildings(
+    areas_m2: Sequence[int], coverage: float, far: float, rng: Random
+) -> list[list[int]] | None:
+    """A footprint and storeys for each plot of a lot, which put it just below both limits."""
+    noise, shape = np.random.default_rng(rng.getrandbits(64)), (_BUILDINGS_TRIED, len(areas_m2))
+    areas, (least, most) = np.array(areas_m2), _BELOW_THE_LIMIT
+    shares = noise.uniform(0.5, 1, shape) * (noise.random(shape) < 0.76) * areas
+    wanted_m2 = coverage * areas.sum() * (1 - (least + most) / 2)
+    footprints = (shares * wanted_m2 / shares.sum(axis=1, keepdims=True).clip(1)).round()
+    storeys = noise.integers(1, _MOST_STOREYS + 1, shape) * (footprints > 0)
+    used = np.array([footprints.sum(axis=1) / coverage, (footprints * storeys).sum(axis=1) / far])
+    spare = 1 - used / areas.sum()
+    is_tight = ((spare >= least) & (spare <= most)).all(axis=0)
+    if not len(fit := np.flatnonzero(is_tight & (footprints <= _MOST_BUILT * areas).all(axis=1))):
+        return None
+    return list(np.stack([footprints[fit[0]], storeys[fit[0]]], axis=1).astype(int).tolist())
+
+
+@remembered
+def _links(estate: Estate) -> Links:
+    return estates.links_among([plot.outline for plot in estate.plots])
+
+
+def _shortfalls(estate: Estate, lot: Sequence[int]) -> tuple[float, float, float, float]:
+    """As shares of the limits on area, frontage, coverage and FAR. Negative where there is room."""
+    area_m2 = frontage_m = footprint_m2 = floor_m2 = 0.0
+    for plot in map(estate.plots.__getitem__, lot):
+        area_m2, frontage_m = area_m2 + plot.area_m2, frontage_m + plot.frontage
+        footprint_m2 += plot.footprint_m2
+        floor_m2 += plot.footprint_m2 * plot.storeys
+    return (
+        1 - area_m2 / estate.least_area_m2,
+        1 - frontage_m / estate.least_frontage,
+        100 * footprint_m2 / area_m2 / estate.coverage_percent - 1,
+        floor_m2 / area_m2 / estate.far - 1,
+    )
+
+
+def _judge(given: Estate, design: Any) -> list[Constraint]:
+    estate = in_metres(given)
+    places = {plot.id: place for place, plot in enumerate(estate.plots)}
+    if not isinstance(design, list) or len(design) != estate.lots:
+        raise ValueError(f"not a list of {estate.lots} lots")
+    if not all(isinstance(lot, list) and 1 <= len(lot) <= len(places) for lot in design):
+        raise ValueError("a lot is not a list of plots")
+    lots = {
+        f"lot {number}": [places[read_id(name, places)] for name in lot]
+        for number, lot in enumerate(design, start=1)
+    }
+    listed = [place for lot in lots.values() for place in lot]
+    short = {name: _shortfalls(estate, lot) for name, lot in lots.items()}
+    limits = ("large enough", "enough frontage", "within the coverage", "within the FAR")
+    return [
+        kept_by_all(
+            "each plot in exactly one lot",
+            (name for name, n in places.items() if listed.count(n) != 1),
+        ),
+        kept_by_all(
+            "in one piece",
+            (name for name, lot in lots.items() if not estates.is_one_piece(lot, _links(estate))),
+        ),
+        *(
+            kept_by_all(limit, (name for name in lots if short[name][n] > 1e-9))
+            for n, limit in enumerate(limits)
+        ),
+    ]
+
+
+def _even_lots(estate: Estate) -> list[list[int]]:
+    """Grown evenly from plots spaced along the frontage."""
+    plots = estate.plots
+    fronting = sorted(
+        (n for n, p in enumerate(plots) if p.frontage), key=lambda n: min(plots[n].outline)
+    )
+    seeds = [fronting[n * len(fronting) // estate.lots] for n in range(estate.lots)]
+    return estates.grown_lots(seeds, _links(estate), [p.area_m2 for p in plots], itemgetter(0))
+
+
+def _key(estate: Estate, lots: Sequence[Sequence[int]]) -> Key:
+    return {"lots": [[estate.plots[n].id for n in sorted(lot)] for lot in lots]}
+
+
+@remembered
+def _traded(given: Estate) -> Key:
+    estate = in_metres(given)
+
+    def shortfall(lot: Sequence[int]) -> float:
+        return sum(max(share, 0) for share in _shortfalls(estate, lot))
+
+    return _key(estate, estates.repaired(_even_lots(estate), _links(estate), shortfall))
+
+
+def _degenerate(given: Estate) -> Iterator[Any]:
+    ids = [plot.id for plot in given.plots]
+    yield [ids]
+    yield [ids] * given.lots
+    yield [list(given.witness[0])] * given.lots
+
+
+def _faults(given: Estate) -> Iterator[str]:
+    for plot in in_metres(given).plots:
+        shape = shapely.Polygon(plot.outline)
+        if not shape.is_valid or abs(shape.area - plot.area_m2) > 1:
+            yield f"{plot.id} is not a shape of the area stated"
+        if plot.footprint_m2 > plot.area_m2:
+            yield f"the building on {plot.id} is larger than the plot"
+
+
+def _plans(given: Estate) -> list[SitePlan]:
+    areas = [Area(plot.outline, plot.id, pen=pens.PAVED) for plot in given.plots]
+    return [SitePlan(site=given.site, streets="context", areas=areas)]
+
+
+_prompt = brief_page("subdivision")
+_FIELD = Design(
+    name="lots",
+    meaning="your subdivision",
+    form="a list of the lots, each a list of its plots' ids",
+)
+
+SUBDIVISION: Question[Site, Estate] = Question(
+    name="subdivision",
+    summary="An estate's plots grouped into lots that meet area, frontage, coverage and FAR",
+    level=5,
+    chance=0.01,
+    capstone=True,
+    difficulties=("expert",),
+    given_type=Estate,
+    ask=_ask,
+    solve=lambda given: {"lots": [list(lot) for lot in given.witness]},
+    prompt=_prompt,
+    drawing=site_drawing(_prompt, _plans),
+    fields=lambda given: (_FIELD,),
+    faults=_faults,
+    judge=_judge,
+    degenerate=_degenerate,
+    wrong_methods=[
+        WrongMethod(
+            name="even_lots",
+            description="the land is shared evenly, without regard to the buildings on it",
+            solve=lambda given: _key(given, _even_lots(in_metres(given))),
+            affects=("lots",),
+        ),
+        WrongMethod(
+            name="single_trades",
+            description="even lots trade one plot at a time, and stop when no single trade helps",
+            solve=_traded,
+            affects=("lots",),
+        ),
+    ],
+    variants=drawing_variants(with_notes),
+    left_out={},
+)
