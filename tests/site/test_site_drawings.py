@@ -52,7 +52,8 @@ def read_table(sheet):
     for label in sheet.labels:
         if label.centre.real > head.centre.real - 30 and label.centre.imag > head.centre.imag:
             rows.setdefault(label.centre.imag, []).append(label.text)
-    return [(float(x), float(y)) for _, x, y in rows.values()]
+    cells = [row[first : first + 3] for first in (0, 3) for row in rows.values() if row[first:]]
+    return [(float(x), float(y)) for _, x, y in cells]
 
 
 def read_running(sheet):
@@ -86,6 +87,11 @@ def needed(question, given):
     points += [at for approach in held.get("approaches", ()) for at in approach.path]
     points += [held[name] for name in ("at", "seat", "corner") if held.get(name)]
     points += [*(held.get("outline") or ()), *(held.get("within") or ())]
+    points += [at for bay in held.get("bays", ()) for at in bay.footprint]
+    points += [at for plot in held.get("plots", ()) for at in plot.outline]
+    points += [each.at for each in given.study.receptors] if "study" in held else []
+    if "trees" in held:
+        points += [given.start, given.end, *site.outline, *(tree.at for tree in given.trees)]
     points += given.terrace.outline if held.get("terrace") else ()
     if question in ("sun_lost", "tallest_block") or held.get("existing"):
         points += [at for each in site.neighbours for at in each.footprint]
@@ -102,6 +108,8 @@ def needed(question, given):
 )
 @pytest.mark.parametrize(("family", "question"), QUESTIONS)
 def test_every_point_that_the_key_needs_can_be_read_exactly(family, question, difficulty, variant):
+    if difficulty not in find_question(family, question).difficulties:
+        difficulty = "expert"
     [draw] = draws(family, question, difficulty)
     item, twin = draw.item("drawing", variant), draw.item("text", variant)
     assert item.key == twin.key

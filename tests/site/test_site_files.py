@@ -23,6 +23,7 @@ QUESTIONS = [
     pytest.param(family, question, id=question.name)
     for family in map(find_family, ("site_metrics", "zoning_envelope", "massing_design"))
     for question in family.questions
+    if not question.capstone
 ]
 
 

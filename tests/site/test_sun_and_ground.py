@@ -18,7 +18,8 @@ from builtbench.model.terms import DIFFICULTIES
 from builtbench.pipeline import Series
 from builtbench.sources.source import Source
 
-ASKED = {q.name: (f, q) for f in (site_shadow.FAMILY, site_grading.FAMILY) for q in f.questions}
+FAMILIES = (site_shadow.FAMILY, site_grading.FAMILY)
+ASKED = {q.name: (f, q) for f in FAMILIES for q in f.questions if not q.capstone}
 SHARE_OF_TOLERANCE = 0.25
 CELLS_M = (0.1, 0.02)
 
