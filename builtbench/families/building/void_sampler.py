@@ -32,9 +32,9 @@ _BAYS = 6
 _LOWEST_CEILING_MM = 2200
 _DEPTHS, _WIDTHS = (15, 20), (30, 48)
 _SERVICES = 20, 30
-_LEAST_FILL = 0.73
+_LEAST_FILL = 0.7
 _WIDEST, _DEEPEST = 19, 12
-_PACKINGS_TRIED = 10
+_PACKINGS_TRIED = 8
 _DRAINS = 2
 _BRANCHES, _ACCESSES = 9, 6
 
@@ -80,14 +80,14 @@ class _Void:
             self.free[cut] ^= block(box)
 
 
-def _divided(slot: _Slot, rng: Random) -> Iterator[_Slot]:
-    """Cut across, up or along, until each piece is the size of a service."""
+def _divided(slot: _Slot, size: int, rng: Random) -> Iterator[_Slot]:
+    """Cut across, up or along, until each piece is at most one or two times `size` squares."""
     (x0, y0, x1, y1), (across, up) = slot.box, sides(slot.box)
     bays = slot.last - slot.first
     if bays >= 4 and across * up < 300 and rng.random() < 0.3:
         line = rng.randint(slot.first + 2, slot.last - 2)
         parts = replace(slot, last=line), replace(slot, first=line)
-    elif across * up <= rng.randint(60, 130) and across <= _WIDEST and up <= _DEEPEST:
+    elif across * up <= rng.randint(size, 2 * size) and across <= _WIDEST and up <= _DEEPEST:
         yield slot
         return
     elif across >= 10 and (up < 8 or across > up * rng.uniform(1, 2.6)):
@@ -97,14 +97,15 @@ def _divided(slot: _Slot, rng: Random) -> Iterator[_Slot]:
         y = rng.randint(y0 + 3, y1 - 3)
         parts = replace(slot, box=(x0, y0, x1, y)), replace(slot, box=(x0, y, x1, y1))
     for part in parts:
-        yield from _divided(part, rng)
+        yield from _divided(part, size, rng)
 
 
 def _packed(void: _Void, whole: Box, rng: Random) -> list[_Slot]:
     """Some pieces become drains. The rest are trimmed to clear the beams and the ceiling, and then
     swell into what is left, which blurs the cuts.
     """
-    pieces, slots = list(_divided(_Slot(whole, 0, _BAYS), rng)), list[_Slot]()
+    size = max(block(whole).bit_count() // 12, 46)
+    pieces, slots = list(_divided(_Slot(whole, 0, _BAYS), size, rng)), list[_Slot]()
     pieces.sort(key=lambda piece: block(piece.box).bit_count() * rng.uniform(1, 2))
     for piece in pieces:
         (x0, y0, x1, y1), bays = piece.box, piece.last - piece.first
