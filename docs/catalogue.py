@@ -16,8 +16,8 @@ _INTRODUCTION = """# The questions
 
 `make docs` writes this page from the code. Levels run from 1 (recall a term) through 2 (read),
 3 (apply) and 4 (analyse) to 5 (design). Every question is asked at every difficulty, in every tier
-and in every variant, but as its last column says. A [capstone](running.md#capstones) is asked only at
-`expert`. Each picture is one sheet of a `medium` item."""
+and in every variant, but as its last column says. A [capstone](running.md#capstones) is asked
+only at `expert`. Each picture is one sheet of a `medium` item."""
 
 
 def page() -> Iterator[str]:

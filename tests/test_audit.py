@@ -226,7 +226,7 @@ def test_a_few_items_of_every_question_are_sound(name):
     """A copy of the family is in no catalogue, which spares the audit its other processes."""
     family = replace(find_family(name))
     for place, question in enumerate(family.questions):
-        difficulty = ("medium", "hard")[place % 2]
+        difficulty = "expert" if question.capstone else ("medium", "hard")[place % 2]
         assert audit(Series(family, question, difficulty, 0), 2).defects == []
 
 

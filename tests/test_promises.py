@@ -1,4 +1,4 @@
-"""What programs and stored items may rely on. Later versions may add to it, and take nothing away."""
+"""What programs and stored items may rely on. Later versions may only add to it."""
 
 import inspect
 import json

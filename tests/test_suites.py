@@ -33,7 +33,8 @@ def test_every_level_has_items_at_every_difficulty(track):
 def test_lite_is_stratified_and_spread_over_many_buildings(plugins):
     made = items("lite")
     assert Counter((item.track, item.level) for item in made) == dict.fromkeys(CELLS, 5)
-    assert Counter(item.difficulty for item in made) == dict.fromkeys(DIFFICULTIES, 25)
+    assert min(sum(item.difficulty == one for item in made) for one in DIFFICULTIES) >= 15
+    assert sum((item.level, item.difficulty) == (5, "expert") for item in made) == 16
     assert {item.family for item in made} == set(built_in_names())
     assert len({item.cluster for item in made}) >= 90
     assert {(item.track, item.level) for item in made[:20]} == CELLS

@@ -102,7 +102,9 @@ def shared_walls_m(plan: Plan, storey_id: str) -> dict[str, dict[str, float]]:
     gap_m = -b.imag - ((low + high) / 2 - b.real) / (a.real - b.real) * (a.imag - b.imag)
     facing = (low < high) & (gap_m >= -SNAP_M) & (gap_m <= THICKEST_WALL_M)
     found: dict[str, dict[str, float]] = {space.id: {} for space in spaces}
-    for one, other, part_m in zip(owner[these[facing]], owner[those[facing]], (high - low)[facing].tolist(), strict=True):
+    for one, other, part_m in zip(
+        owner[these[facing]], owner[those[facing]], (high - low)[facing].tolist(), strict=True
+    ):
         walls = found[spaces[one].id]
         walls[spaces[other].id] = walls.get(spaces[other].id, 0) + part_m
     return found
