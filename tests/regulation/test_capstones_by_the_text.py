@@ -78,12 +78,16 @@ def test_escape_works(n):
 def knocked_through(item, rooms):
     """Whether the rooms meet the brief."""
     building, task = read(item.prompt)
-    wanted = {use: int(count) for count, use in re.findall(r"(\d+) with the use (\w+)", task)}
-    pairs = [set(pair) for pair in re.findall(r"(\w+)\|(\w+)", task)]
+    lines = re.findall(r"(\d+) with the use (\w+), at most (\d+)", task)
+    wanted = {use: int(count) for count, use, _ in lines}
+    left_m2, cost = {use: int(most_m2) for _, use, most_m2 in lines}, 0
+    pairs = {frozenset(p): int(price) for *p, price in re.findall(r"(\w+)\|(\w+) (\d+)", task)}
     used = [space for room in rooms for space in room["spaces"]]
     for room in rooms:
         parts = room["spaces"]
         area = sum(building.fact(part, "floor area") for part in parts)
+        left_m2[room["use"]] -= area
+        cost += sum(price for pair, price in pairs.items() if pair <= set(parts))
         facts = {
             "use": room["use"],
             "floor area": area,
@@ -99,7 +103,8 @@ def knocked_through(item, rooms):
     return (
         Counter(room["use"] for room in rooms) == wanted
         and len(set(used)) == len(used)
-        and sum(building.fact(s, "floor area") for s in used) <= said(r"at most (\d+) m²", task)
+        and min(left_m2.values()) >= 0
+        and cost <= said(r"at most (\d+) in all", task)
     )
 
 
@@ -123,7 +128,9 @@ def refitted(item, changes):
     """Whether the new uses meet the brief."""
     building, task = read(item.prompt)
     rates = dict(re.findall(r"([a-z][a-z ]*) (\d+)[,.]", said(r"new use: (.*)", task, str)))
-    glass_m2 = dict(re.findall(rf"(\w+) ({NUMBER})[,.]", said(r"in m²: (.*)", task, str)))
+    glass_m2 = dict(re.findall(rf"(\w+) ({NUMBER})[,.]", said(r"most, in m²: (.*)", task, str)))
+    needs = re.findall(r"([a-z][a-z ]*) (\d+)[,.]", said(r"least, in m²: (.*)", task, str))
+    spare_m2 = {use: -int(area_m2) for use, area_m2 in needs}
     left_m2, cost = {storey: float(m2) for storey, m2 in glass_m2.items()}, 0
     for room in said(r"else is checked: (.*)\.", task, str).split(", "):
         use = changes.get(room, building.use(room)).replace("_", " ")
@@ -135,10 +142,12 @@ def refitted(item, changes):
         if {"floor area", "width"} & {*short} or added_m2 > glazing / 100 * area:
             return False
         left_m2[building.storey_of(room)] -= added_m2
+        spare_m2[use] += area
         cost += added_m2 * said(r"limit, for (\d+)", task)
         cost += area * said(r"raised, for (\d+)", task) * ("ceiling height" in short)
         cost += area * int(rates[use]) * (use != building.use(room))
-    return min(left_m2.values()) >= 0 and cost <= said(r"at most (\d+) in all", task)
+    is_within = min(*left_m2.values(), *spare_m2.values()) >= 0
+    return is_within and cost <= said(r"at most (\d+) in all", task)
 
 
 @sizes(2, 40)

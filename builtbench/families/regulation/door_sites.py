@@ -13,7 +13,7 @@ from builtbench.model.records import OUTSIDE, XY, remembered
 WIDTH_M = 0.9
 _STEP_M, _JAMB_M, _PIER_M, _INTO_ROOM_M = 0.5, 0.65, 0.3, 0.08
 _CLOSED_TO_ESCAPE = ("wc", "bathroom", "plant", "stair", "lift", "void")
-_STAIRS_APART_M = 4
+_STAIRS_APART_M = 3
 
 Site = tuple[Wall, XY, tuple[str, str]]
 

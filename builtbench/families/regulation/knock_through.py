@@ -1,4 +1,4 @@
-"""Make a schedule of compliant rooms by knocking existing ones together, in little floor area."""
+"""Make a schedule of compliant rooms by knocking existing ones together, to a tight brief."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -22,7 +22,6 @@ from builtbench.families.regulation.case import (
 )
 from builtbench.families.regulation.case_text import drawing_of, prompt
 from builtbench.families.regulation.new_uses import (
-    MARGIN,
     InUse,
     measurable_rooms,
     read_use,
@@ -45,8 +44,11 @@ _USES: tuple[Use, ...] = ("store", "kitchen", "study", "consulting", "classroom"
 _AREA_RANKS = (0.25, 0.35, 0.46, 0.57, 0.68)
 """Where each use's least area falls among the rooms that could be made."""
 _FEWEST_ROOMS, _MOST_JOINED, _SHARED_M, _FEWEST_WANTED = 32, 3, 2, 14
-_OF_EACH, _RENT = (2, 7), 0.25
+_OF_EACH, _RENT = (3, 7), 0.25
 """How many of a use are wanted, and what a square metre costs against a room's least area."""
+_A_METRE, _M2_A_PRICE = (2, 9), 0.2
+"""The range of prices for a metre of partition, and the floor area that 1 is worth."""
+_SHAKEN_M2, _MARGIN_M2 = 1, 0.05
 _ROOMS = Design(
     name="rooms",
     meaning="the new rooms",
@@ -57,6 +59,13 @@ _ROOMS = Design(
 class Wanted(Record, frozen=True):
     use: Use
     count: int
+    most_m2: int
+    """In all its rooms."""
+
+
+class Partition(Record, frozen=True):
+    between: tuple[Id, Id]
+    price: int
 
 
 class NewRoom(Record, frozen=True):
@@ -65,11 +74,11 @@ class NewRoom(Record, frozen=True):
 
 
 class KnockThrough(Scope, frozen=True):
-    partitions: Unordered[tuple[Id, Id]]
+    partitions: Unordered[Partition]
     """Those that may come down."""
     wanted: Unordered[Wanted]
     budget: int
-    """In square metres."""
+    """For taking down partitions."""
     witness: tuple[NewRoom, ...]
 
 
@@ -81,7 +90,7 @@ def _ask(setting: Under, difficulty: Difficulty, rng: Random) -> KnockThrough | 
     survey = Survey(plan, draw_project(plan, None, rng), draft.so_far())
     if len(rooms := measurable_rooms(survey, _MEASURES)) < _FEWEST_ROOMS:
         return None
-    partitions = tuple(_partitions(survey, rooms))
+    partitions = tuple(_partitions(survey, rooms, rng))
     groups = sorted(_groups(rooms, partitions), key=lambda group: round(_area(survey, group), 6))
     style = draft.style(exceptions=True, chains=(1,) * len(_USES), laborious=False, exempts=False)
     near = [
@@ -106,46 +115,67 @@ def _ask(setting: Under, difficulty: Difficulty, rng: Random) -> KnockThrough | 
 
 
 def _with_schedule(brief: KnockThrough, rng: Random) -> KnockThrough | None:
-    """The schedule is the most valuable that fits, and the budget is near the least area for it."""
+    """The schedule is about the most valuable that fits, and every limit is set round it."""
     options, survey = _options(brief), survey_of(brief)
     areas = [_area(survey, room.spaces) for room in options]
     worth = {room.use: area for room, area in zip(options[::-1], areas[::-1], strict=True)}
     ranges: dict[Hashable, tuple[float, float]] = dict.fromkeys(brief.listed, (0, 1))
     ranges |= {("use", use): _OF_EACH for use in _USES}
     draws = [dict.fromkeys((("use", room.use), *room.spaces), 1.0) for room in options]
-    costs = [_RENT * area - worth[room.use] for room, area in zip(options, areas, strict=True)]
-    chosen = cheapest(costs, draws, ranges, rng) or ()
-    witness = sorted((options[place] for place in chosen), key=lambda room: room.spaces)
+    costs = [
+        _RENT * (area + _price(brief, room.spaces) * _M2_A_PRICE) - worth[room.use]
+        for room, area in zip(options, areas, strict=True)
+    ]
+    chosen = cheapest([cost + _SHAKEN_M2 * rng.random() for cost in costs], draws, ranges, rng)
+    witness = sorted((options[place] for place in chosen or ()), key=lambda room: room.spaces)
     if (counts := Counter(room.use for room in witness)).total() < _FEWEST_WANTED:
         return None
+    wanted = (
+        Wanted(use=use, count=count, most_m2=ceil(_area_in_use(brief, witness, use) + _MARGIN_M2))
+        for use, count in sorted(counts.items())
+    )
+    budget = sum(_price(brief, room.spaces) for room in witness)
     asked = brief.model_copy(
-        update={
-            "wanted": tuple(Wanted(use=use, count=count) for use, count in sorted(counts.items())),
-            "budget": ceil(sum(_area(survey, room.spaces) for room in witness) * (1 + MARGIN)),
-            "witness": tuple(witness),
-        }
+        update={"wanted": tuple(wanted), "budget": budget, "witness": tuple(witness)}
     )
     shortcuts = _in_turn(options, counts), _largest_first(options, counts)
-    return None if any(_is_met(asked, rooms) for rooms in shortcuts) else asked
+    is_easy = any(len(of) == len(witness) and all(_limits(asked, of).values()) for of in shortcuts)
+    return None if is_easy else asked
 
 
-def _is_met(brief: KnockThrough, rooms: Sequence[NewRoom]) -> bool:
-    area = sum(_area(survey_of(brief), room.spaces) for room in rooms)
-    return len(rooms) == len(brief.witness) and area <= brief.budget
+def _limits(brief: KnockThrough, rooms: Sequence[NewRoom]) -> dict[str, bool]:
+    cost = sum(_price(brief, room.spaces) for room in rooms)
+    return {f"the partitions cost at most {brief.budget}": cost <= brief.budget} | {
+        f"{each.use} takes at most {each.most_m2} m²": _area_in_use(brief, rooms, each.use)
+        <= each.most_m2
+        for each in brief.wanted
+    }
 
 
-def _partitions(survey: Survey, rooms: Sequence[str]) -> Iterator[tuple[str, str]]:
+def _area_in_use(brief: KnockThrough, rooms: Sequence[NewRoom], use: Use) -> float:
+    spaces = [space for room in rooms if room.use == use for space in room.spaces]
+    return round(_area(survey_of(brief), spaces), 6)
+
+
+def _price(brief: KnockThrough, spaces: Sequence[str]) -> int:
+    return sum(each.price for each in brief.partitions if {*each.between} <= {*spaces})
+
+
+def _partitions(survey: Survey, rooms: Sequence[str], rng: Random) -> Iterator[Partition]:
     spaces = index_of(survey.plan).spaces
     for room in rooms:
         for other, shared_m in sorted(facing_m(survey.plan, room).items()):
             is_level = spaces[room].floor_offset == spaces[other].floor_offset
             if room < other and other in rooms and is_level and shared_m > _SHARED_M:
-                yield room, other
+                yield Partition(
+                    between=(room, other), price=round(shared_m * rng.uniform(*_A_METRE))
+                )
 
 
-def _groups(rooms: Sequence[str], partitions: Sequence[tuple[str, str]]) -> list[tuple[str, ...]]:
-    threes = {frozenset((*a, *b)) for a, b in combinations(partitions, 2) if {*a} & {*b}}
-    return sorted(tuple(sorted(group)) for group in (*zip(rooms), *partitions, *threes))
+def _groups(rooms: Sequence[str], partitions: Sequence[Partition]) -> list[tuple[str, ...]]:
+    pairs = [each.between for each in partitions]
+    threes = {frozenset((*a, *b)) for a, b in combinations(pairs, 2) if {*a} & {*b}}
+    return sorted(tuple(sorted(group)) for group in (*zip(rooms), *pairs, *threes))
 
 
 def _area(survey: Survey, spaces: Sequence[str]) -> float:
@@ -214,7 +244,7 @@ def _judge(brief: KnockThrough, design: Any) -> list[Constraint]:
     }
     if all(met.values()):
         survey = survey_of(brief)
-        met[f"they take at most {brief.budget} m²"] = _area(survey, used) <= brief.budget
+        met |= _limits(brief, [NewRoom.model_construct(use=use, spaces=of) for use, of in rooms])
         for use, group in rooms:
             short = list(filter(InUse(survey, group, str(use)).shortfall, _MEASURES))
             nouns = f" ({', '.join(MEASURES[measure].noun for measure in short)})" * bool(short)
@@ -233,7 +263,7 @@ def _marked(brief: KnockThrough, answers: Answers) -> Sheet | None:
 
 QUESTION = Question(
     name="knock_through",
-    summary="Make a schedule of compliant rooms by joining existing ones, in little floor area",
+    summary="Make a schedule of compliant rooms by joining existing ones, to areas and a budget",
     level=5,
     chance=0.01,
     difficulties=("expert",),

@@ -1,8 +1,8 @@
-"""Bring a whole building up to the rules, by moving uses and by works, at nearly the least cost."""
+"""Bring a whole building up to the rules, by moving uses and by works, to a tight brief."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
-from math import ceil, inf
+from collections.abc import Hashable, Mapping, Sequence
+from math import ceil, floor, inf
 from random import Random
 
 from builtbench.drawing.sheet import Sheet
@@ -23,10 +23,12 @@ from builtbench.families.regulation.refit_brief import (
     MEASURES,
     MOST_GLASS,
     Allowance,
+    Need,
     NewUse,
     Rate,
     Refit,
     Works,
+    areas_by_use,
     judge,
     present_uses,
     works_for,
@@ -45,7 +47,9 @@ _FAILING = {"floor_area": 0, "width": 0, "glazing": 0.6, "ceiling_height": 0.4}
 _FEWEST_ROOMS, _FEWEST_MOVES = 36, 16
 _GLASS_SAVED = 0.85
 """The share that a storey is allowed, of the glass that the cheapest scheme would add to it."""
-_GLASS_MARGIN_M2 = 0.1
+_MARGIN_M2, _COST_MARGIN = 0.1, 0.002
+_SHAKEN = 0.3
+"""By how much prices are out when the witness is chosen, so that the cheapest scheme is not it."""
 _USES = Design(
     name="uses",
     meaning="the spaces whose use changes",
@@ -79,6 +83,7 @@ def _ask(setting: Under, difficulty: Difficulty, rng: Random) -> Refit | None:
         ceiling_price=rng.randrange(120, 260, 10),
         glass_price=rng.randrange(1000, 2100, 100),
         allowances=(),
+        needs=(),
         budget=0,
         witness=(),
     )
@@ -97,20 +102,24 @@ def _mixed_up(plan: Plan, drawn: Mapping[str, Use], rng: Random) -> Plan:
 def _with_budget(refit: Refit, rng: Random) -> Refit | None:
     """Each storey may gain less glass than the cheapest scheme would give it, if that can be."""
     options, present = _options(refit), present_uses(refit)
-    if not (unlimited := _cheapest(refit, options, {}, rng)):
+    costs = [works.cost * (1 + _SHAKEN * rng.random()) for works in options.values()]
+    if not (unlimited := _cheapest(refit, costs, {}, rng)):
         return None
     less_m2 = {storey: _GLASS_SAVED * m2 for storey, m2 in _glass_m2(refit, unlimited).items()}
-    best = _cheapest(refit, options, less_m2, rng) or unlimited
+    best = _cheapest(refit, costs, less_m2, rng) or unlimited
     witness = [NewUse(space=room, use=use) for room, use in best if use != present[room]]
     allowances = [
-        Allowance(storey=storey, glass_m2=ceil(10 * (m2 * (1 + MARGIN) + _GLASS_MARGIN_M2)) / 10)
+        Allowance(storey=storey, glass_m2=ceil(10 * (m2 * (1 + MARGIN) + _MARGIN_M2)) / 10)
         for storey, m2 in _glass_m2(refit, best).items()
     ]
+    areas_m2 = areas_by_use(refit, dict(best.keys()))
+    needs = [Need(use=r.use, area_m2=floor(areas_m2[r.use] - _MARGIN_M2)) for r in refit.rates]
     cost = sum(works.cost for works in best.values())
     asked = refit.model_copy(
         update={
             "allowances": tuple(allowances),
-            "budget": 100 * ceil(cost * (1 + MARGIN) / 100),
+            "needs": tuple(needs),
+            "budget": 100 * ceil(cost * (1 + _COST_MARGIN) / 100),
             "witness": tuple(witness),
         }
     )
@@ -135,9 +144,10 @@ def _options(refit: Refit) -> Options:
 
 
 def _cheapest(
-    refit: Refit, options: Options, most_m2: Mapping[str, float], rng: Random
+    refit: Refit, costs: Sequence[float], most_m2: Mapping[str, float], rng: Random
 ) -> Options | None:
-    survey, counts = survey_of(refit), Counter(present_uses(refit).values())
+    survey, options = survey_of(refit), _options(refit)
+    counts = Counter(present_uses(refit).values())
     ranges: dict[Hashable, tuple[float, float]] = dict.fromkeys(refit.listed, (1, 1))
     ranges |= {("use", use): (count, count) for use, count in counts.items()}
     ranges |= {storey.id: (0, most_m2.get(storey.id, inf)) for storey in refit.plan.storeys}
@@ -145,7 +155,7 @@ def _cheapest(
         {room: 1, ("use", use): 1, survey.storey_of(room): works.glass_m2}
         for (room, use), works in options.items()
     ]
-    chosen = cheapest([works.cost for works in options.values()], draws, ranges, rng)
+    chosen = cheapest(costs, draws, ranges, rng)
     return dict(map(list(options.items()).__getitem__, chosen)) if chosen else None
 
 
@@ -182,7 +192,7 @@ def _marked(refit: Refit, answers: Answers) -> Sheet | None:
 
 QUESTION = Question(
     name="refit",
-    summary="Make every room comply by moving uses and by works, at nearly the least cost",
+    summary="Make every room comply by moving uses and by works, to a schedule and a budget",
     level=5,
     chance=0.01,
     difficulties=("expert",),

@@ -29,6 +29,11 @@ class Allowance(Record, frozen=True):
     glass_m2: float
 
 
+class Need(Record, frozen=True):
+    use: Use
+    area_m2: int
+
+
 class NewUse(Record, frozen=True):
     space: Id
     use: Use
@@ -39,6 +44,8 @@ class Refit(Scope, frozen=True):
     ceiling_price: int
     glass_price: int
     allowances: Unordered[Allowance]
+    needs: Unordered[Need]
+    """The least floor area of each use."""
     budget: int
     witness: tuple[NewUse, ...]
     """Only the uses that change."""
@@ -71,6 +78,13 @@ def present_uses(refit: Refit) -> dict[str, Use]:
     return {room: index_of(refit.plan).spaces[room].use for room in refit.listed}
 
 
+def areas_by_use(refit: Refit, uses: Mapping[str, str]) -> dict[str, float]:
+    areas_m2 = dict.fromkeys(sorted(uses.values()), 0.0)
+    for room, use in uses.items():
+        areas_m2[use] += survey_of(refit).fact(room, "floor_area")
+    return {use: round(area_m2, 6) for use, area_m2 in areas_m2.items()}
+
+
 def judge(refit: Refit, design: Any) -> list[Constraint]:
     if not isinstance(design, dict):
         raise ValueError("not an object of ids and uses")
@@ -89,6 +103,9 @@ def judge(refit: Refit, design: Any) -> list[Constraint]:
         == Counter(present.values()),
     }
     if all(met.values()):
+        areas_m2 = areas_by_use(refit, uses)
+        for need in refit.needs:
+            met[f"{need.use} has at least {need.area_m2} m²"] = areas_m2[need.use] >= need.area_m2
         met |= _priced(refit, uses)
     return [Constraint(name, is_met, hard=True) for name, is_met in met.items()]
 

@@ -33,12 +33,12 @@ from builtbench.model.plan import CIRCULATION, Door, Plan
 from builtbench.model.restating import ids_in, in_metres
 from builtbench.model.terms import Difficulty
 
-_NEW_STAIRS, _FAILING, _DRAFTS_TRIED = (3, 5), 0.4, 4
+_NEW_STAIRS, _FAILING, _DRAFTS_TRIED = (5, 7), 0.4, 4
 _MARGIN = 0.01
 """By which the witness clears every limit."""
 _SEARCHED = 0.98
 """The share of each limit that the search aims at."""
-_FEWEST_DOORS, _MOST_DOORS, _FEWEST_STAIRS, _MOST_STAIRS, _FEWEST_WORKS = 20, 44, 8, 14, 9
+_FEWEST_DOORS, _MOST_DOORS, _FEWEST_STAIRS, _MOST_STAIRS, _FEWEST_WORKS = 20, 44, 10, 18, 12
 
 
 def draw_works(setting: Under, difficulty: Difficulty, rng: Random) -> EscapeWorks | None:
@@ -123,7 +123,7 @@ def _priced(plan: Plan, doors: list[Door], stairs: list[list[Door]], rng: Random
     offers = [
         ([door], rng.randint(3, 7)) for door in rng.sample(doors, min(len(doors), _MOST_DOORS))
     ]
-    offers += [(stair, rng.randint(40, 50) + 10 * len(stair)) for stair in stairs]
+    offers += [(stair, rng.randint(10, 16) + 3 * len(stair)) for stair in stairs]
     letter, taken = "N", ids_in(plan)
     while any(name.upper().startswith(letter) for name in taken):
         letter += "N"
