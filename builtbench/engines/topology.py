@@ -7,7 +7,7 @@ from math import cos
 import numpy as np
 
 from builtbench.engines.areas import footprint
-from builtbench.model.loops import Loop, loops_of
+from builtbench.model.loops import Loop, edges_in, loops_of
 from builtbench.model.plan import Door, Opening, Plan, Ramp, Stair
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import OUTSIDE, SNAP_M, remembered
@@ -88,10 +88,9 @@ def shared_walls_m(plan: Plan, storey_id: str) -> dict[str, dict[str, float]]:
     if not (spaces := index_of(plan).on_storey[storey_id]):
         return {}
     edges = [
-        (place, loop[n - 1], at)
+        (place, *edge)
         for place, space in enumerate(spaces)
-        for loop in loops_of(space.outline, space.holes)
-        for n, at in enumerate(loop)
+        for edge in edges_in(loops_of(space.outline, space.holes))
     ]
     owner, start, end = (np.array(column) for column in zip(*edges, strict=True))
     length_m = abs(end - start)
@@ -154,17 +153,15 @@ def depth_in_plan_m(plan: Plan, space_id: str) -> float:
 
 def _facing_m(these: list[Loop], those: list[Loop], gap_m: float) -> float:
     total_m = 0.0
-    edges = [(loop[place - 1], at) for loop in those for place, at in enumerate(loop)]
-    for loop in these:
-        for place, end in enumerate(loop):
-            start = loop[place - 1]
-            length_m = abs(end - start)
-            frame = length_m / (end - start)
-            for a, b in edges:
-                a, b = (a - start) * frame, (b - start) * frame
-                low, high = max(b.real, 0), min(a.real, length_m)
-                if low < high and abs(a.imag - b.imag) < _PARALLEL * (a.real - b.real):
-                    share = ((low + high) / 2 - b.real) / (a.real - b.real)
-                    if -gap_m <= b.imag + share * (a.imag - b.imag) <= SNAP_M:
-                        total_m += high - low
+    edges = edges_in(those)
+    for start, end in edges_in(these):
+        length_m = abs(end - start)
+        frame = length_m / (end - start)
+        for a, b in edges:
+            a, b = (a - start) * frame, (b - start) * frame
+            low, high = max(b.real, 0), min(a.real, length_m)
+            if low < high and abs(a.imag - b.imag) < _PARALLEL * (a.real - b.real):
+                share = ((low + high) / 2 - b.real) / (a.real - b.real)
+                if -gap_m <= b.imag + share * (a.imag - b.imag) <= SNAP_M:
+                    total_m += high - low
     return total_m

@@ -8,6 +8,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from builtbench.fields.base import Field
 
+_UNITS = {"m": "metres", "mm": "millimetres", "ft": "feet (1 ft = 0.3048 m)"}
+
 
 @cache
 def template(path: Path) -> Template:
@@ -21,7 +23,7 @@ def template(path: Path) -> Template:
     )
     environment.globals = {"range": range, "zip": zip}
     environment.filters["cells"] = lambda numbers: _cells(*numbers)
-    environment.filters |= {"n": number, "xy": point, "points": points}
+    environment.filters |= {"n": number, "xy": point, "points": points, "in_words": _UNITS.get}
     loaded = environment.get_template(path.name)
     loaded.globals = dict(environment.globals)  # a plain dict: it is copied on every render
     return loaded

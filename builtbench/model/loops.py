@@ -1,6 +1,6 @@
 """Outlines as lists of complex numbers (x + iy), for arithmetic too small to be worth shapely."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 Loop = Sequence[complex]
 
@@ -25,6 +25,11 @@ def loops_of(
         area = sum(turn(loop[0], loop[place - 1], at) for place, at in enumerate(loop))
         loops.append(loop if (area > 0) != bool(loops) else loop[::-1])
     return loops
+
+
+def edges_in(loops: Iterable[Loop]) -> list[tuple[complex, complex]]:
+    """Each loop's, beginning with the one that ends at its first corner."""
+    return [(loop[place - 1], at) for loop in loops for place, at in enumerate(loop)]
 
 
 def nearest_on(loops: Sequence[Loop], point: complex) -> complex:

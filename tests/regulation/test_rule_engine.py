@@ -15,13 +15,15 @@ from shapely import Polygon, affinity
 
 from builtbench.baselines import as_reply
 from builtbench.engines.rules.conflicts import pack_faults
-from builtbench.engines.rules.ruling import Reading
+from builtbench.engines.rules.escape import common_path_m
+from builtbench.engines.rules.ruling import Reading, UndecidedError
 from builtbench.engines.rules.widths import least_width_m
 from builtbench.families.regulation.check import Check, ruling_of
 from builtbench.fields.clauses import Citation, Violations
 from builtbench.generate.packs.neutral import NeutralPack
 from builtbench.generate.packs.reading import find_pack
 from builtbench.model.plan import Space
+from builtbench.model.plan_checks import read_plan
 from builtbench.model.terms import DIFFICULTIES
 from builtbench.selection import select
 from builtbench.verify import verify
@@ -203,3 +205,9 @@ def test_travel_never_ends_in_a_stair_that_only_goes_up():
             seen += 1
             assert spaces[check.element].storey not in {spaces[name].storey for name in blind}
     assert seen
+
+
+def test_no_common_path_is_measured_where_every_way_out_is_one_open_stair():
+    plan = read_plan(Path(EXAMPLE).with_name("plan.json"))
+    with pytest.raises(UndecidedError, match="every way out of F1 goes on to"):
+        common_path_m(plan, "F1")

@@ -4,7 +4,7 @@ from itertools import combinations
 from math import inf
 
 from builtbench.engines.rules.ruling import UndecidedError
-from builtbench.model.loops import loops_of
+from builtbench.model.loops import edges_in, loops_of
 from builtbench.model.plan import Space
 
 _PARALLEL, _SPLAYED = 0.02, 0.12
@@ -15,11 +15,7 @@ _FACING_M = (-0.05, 0.25)
 
 def least_width_m(space: Space) -> float:
     """The least distance between two parallel edges that face each other across the floor."""
-    edges = [
-        (loop[place - 1], at)
-        for loop in loops_of(space.outline, space.holes)
-        for place, at in enumerate(loop)
-    ]
+    edges = edges_in(loops_of(space.outline, space.holes))
     width_m = doubtful_m = inf
     for (start, end), (a, b) in combinations(edges, 2):
         frame = abs(end - start) / (end - start)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import floor
 from typing import Literal
 
-from builtbench.model.loops import loops_of, nearest_on
+from builtbench.model.loops import edges_in, loops_of, nearest_on
 from builtbench.model.plan import Door, Plan, Window
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import Id, Record
@@ -79,7 +79,7 @@ def widest_m(plan: Plan, part: Door | Window) -> float:
     for side in part.between if isinstance(part, Door) else (part.space,):
         if space := spaces.get(side or ""):
             loops = loops_of(space.outline, space.holes)
-            edges = [(loop[place - 1], end) for loop in loops for place, end in enumerate(loop)]
+            edges = edges_in(loops)
             edge = min(edges, key=lambda edge: abs(nearest_on([edge], at) - at))
             foot = nearest_on([edge], at)
             room_m = min(room_m, 2 * (min(abs(end - foot) for end in edge) - _JAMB_M))

@@ -16,7 +16,7 @@ from builtbench.engines.point_lighting import (
 from builtbench.engines.visibility import Points
 from builtbench.families.outlines import read_point
 from builtbench.fields.design import Constraint
-from builtbench.model.loops import loops_of, turn
+from builtbench.model.loops import edges_in, loops_of, turn
 from builtbench.model.plan import Use
 from builtbench.model.records import XY, Id, Record, Ring, Size, Units, Unordered, remembered
 from builtbench.model.restating import in_metres
@@ -76,7 +76,7 @@ class Scene:
         self.loops = loops_of(room.outline, room.holes)
         self.polygon = shapely.Polygon(room.outline, room.holes)
         screens = [(complex(*start), complex(*end)) for start, end in room.screens]
-        edges = [(loop[place - 1], at) for loop in self.loops for place, at in enumerate(loop)]
+        edges = edges_in(self.loops)
         self.walls: list[Segment] = edges + screens
         self.obstacles = screens + [
             (a, b) for a, b in edges if any(turn(a, b, at) < 0 for at in self.loops[0])
