@@ -101,13 +101,15 @@ def stacking_by_probing(given, design):
         overlap_m2 = (probed.shapes[a] & probed.shapes[b]).area
         return storeys in pairwise(s["id"] for s in levels) and overlap_m2 >= 2
 
+    def apart_m(a, b):
+        up = [[s["id"] for s in levels].index(probed.spaces[room]["storey"]) for room in (a, b)]
+        return probed.shapes[a].centroid.distance(probed.shapes[b].centroid) + 8 * np.ptp(up)
+
     rules = {
         "beside": probed.share_a_wall,
         "over": above,
-        "near": lambda a, b: doors[names.index(a), names.index(b)] <= 3,
+        "near": lambda a, b: apart_m(a, b) <= given["near_m"],
         "far": lambda a, b: doors[names.index(a), names.index(b)] >= 4,
-        "quiet": lambda a, b: not (probed.share_a_wall(a, b) or above(a, b) or above(b, a)),
-        "split": lambda a, b: probed.spaces[a]["storey"] != probed.spaces[b]["storey"],
     }
     lit = {window["space"] for window in plan["windows"]}
     return [
@@ -148,7 +150,7 @@ def demises_by_probing(given, design):
             w["width"] for w in probed.plan["windows"] if w["space"] in rooms
         )
         return (
-            suites <= 2,
+            suites <= 3,
             set(groups) == set(groups[len(rooms) :]),
             tenant["least_m2"] <= area_m2 <= tenant["most_m2"],
             window_m + 0.02 >= tenant["window_m"],
@@ -174,7 +176,7 @@ def marched_m(given, point):
     }
 
 
-def siting_by_counting(given, walks_m):
+def siting_by_counting(given, design, walks_m):
     """`walks_m` holds each point's walks, by door."""
 
     def served(points):
@@ -185,18 +187,25 @@ def siting_by_counting(given, walks_m):
             users.update({p: people for p in points if walks_m[p][door] <= nearest_m + 0.05})
         return longest_m, max(users.values()), min(users.values())
 
-    longest_m, most, fewest = served(list(walks_m))
-    spare_m, spare, _ = np.max(
-        [served(rest) for rest in combinations(walks_m, len(walks_m) - 1)], axis=0
-    )
+    def verdicts(amenity):
+        points = design[amenity["kind"]]
+        longest_m, most, fewest = served(points)
+        spare_m, spare, _ = np.max([*map(served, combinations(points, len(points) - 1))], axis=0)
+        return (
+            longest_m <= amenity["walk_m"],
+            spare_m <= amenity["spare_walk_m"],
+            most <= amenity["users"],
+            spare <= amenity["spare_users"],
+            fewest >= amenity["fewest_users"],
+        )
+
+    amenities = given["amenities"]
+    costs = [dict(each["costs"])[door] for each in amenities for door in design[each["kind"]]]
     return [
-        len(walks_m) == given["points"],
-        sum(cost for door, cost in given["costs"] if door in walks_m) <= given["budget"],
-        fewest >= given["fewest_users"],
-        longest_m <= given["walk_m"],
-        spare_m <= given["spare_walk_m"],
-        most <= given["users"],
-        spare <= given["spare_users"],
+        all(len(design[each["kind"]]) == each["points"] for each in amenities),
+        len(set().union(*design.values())) == len(costs),
+        sum(costs) <= given["budget"],
+        *np.all([*map(verdicts, amenities)], axis=0),
     ]
 
 

@@ -94,26 +94,29 @@ def test_a_second_judge_agrees(name, count):
 
 @pytest.mark.parametrize("count", [1, pytest.param(8, marks=pytest.mark.long)])
 def test_the_siting_witness_passes_by_fast_marching(count):
-    for _, stored, _, witness in cases("siting", count):
-        walks_m = {point: second_judges.marched_m(stored, point) for point in witness}
+    for place, (_, stored, _, witness) in enumerate(cases("siting", count)):
+        amenity = stored["amenities"][place % 3]
+        stored["amenities"], points = [amenity], witness[amenity["kind"]]
+        walks_m = {point: second_judges.marched_m(stored, point) for point in points}
         plan, doors = Plan(**stored["plan"]), [door for door, _ in stored["people"]]
         if plan.units == "m":
-            exact_m = door_walks_m(plan, doors)[[doors.index(point) for point in witness]]
-            marched_m = [list(walks_m[point].values()) for point in witness]
+            exact_m = door_walks_m(plan, doors)[[doors.index(point) for point in points]]
+            marched_m = [list(walks_m[point].values()) for point in points]
             np.testing.assert_allclose(marched_m, exact_m, rtol=0.015, atol=0.2)
-        assert all(second_judges.siting_by_counting(stored, walks_m))
+        assert all(second_judges.siting_by_counting(stored, {amenity["kind"]: points}, walks_m))
 
 
 def test_counting_heads_agrees_on_sitings_that_fail():
     rng, seen = Random(0), []
     for question, stored, given, witness in cases("siting", 4):
         doors = [door for door, _ in stored["people"]]
-        exact_m = dict(zip(doors, door_walks_m(given.plan, doors), strict=True))
-        for door in sorted(set(doors) - set(witness)):
-            design = [door, *rng.sample(witness, len(witness) - 1)]
-            walks_m = {point: dict(zip(doors, exact_m[point], strict=True)) for point in design}
+        rows = zip(doors, door_walks_m(given.plan, doors), strict=True)
+        walks_m = {point: dict(zip(doors, row, strict=True)) for point, row in rows}
+        for door in doors[::2]:
+            kind = rng.choice([kind for kind, points in witness.items() if door not in points])
+            design = witness | {kind: [door, *rng.sample(witness[kind], len(witness[kind]) - 1)]}
             seen.append([each.met for each in question.judge(given, design)])
-            assert seen[-1] == second_judges.siting_by_counting(stored, walks_m)
+            assert seen[-1] == second_judges.siting_by_counting(stored, design, walks_m)
     assert (~np.array(seen)).any(axis=0)[1:].all()
 
 
@@ -126,8 +129,6 @@ def test_a_storeys_shared_walls_are_those_of_each_space():
 
 
 def absurd(design, rng):
-    if isinstance(design, list):
-        return [*design[1:], rng.choice([*ABSURD, design[1], design[0].lower()])]
     name = rng.choice(list(design))
     return design | {rng.choice([name, name, name.upper(), "nobody"]): rng.choice(ABSURD)}
 
@@ -142,7 +143,7 @@ def test_absurd_designs_are_refused_or_missed(name):
             passes = all(each.met for each in question.judge(draw.given, design))
         except ValueError:
             continue
-        assert not passes or (name == "siting" and design[-1].upper() == witness[0])
+        assert not passes
     if "units" not in question.variants:
         item = draw.item("text")
         draw = SimpleNamespace(item=lambda *_: item)

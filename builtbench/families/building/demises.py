@@ -33,13 +33,12 @@ from builtbench.model.plan_index import index_of
 from builtbench.model.records import Id, Record, Unordered, remembered
 
 _MOST_STOREYS = 5
-_ROOMS = 32, 64
-_ROOMS_A_TENANT = 4.3
-_FEWEST_TENANTS = 9
-_MOST_SUITES = 2
-_AREA_MARGIN, _AREA_PLAY = 0.01, 0.008
+_ROOMS = 38, 64
+_ROOMS_A_SUITE = 1.6
+_SUITES = 3
+_AREA_MARGIN, _AREA_PLAY = 0.005, 0.003
 """The witness is inside each band by the first, and by a random part of the second."""
-_WINDOW_MARGIN = 0.01
+_WINDOW_MARGIN_M = 0.04
 _LEEWAY_M = 0.02
 _LONGEST_RUN = 4
 _M2_A_METRE_OF_WINDOW = 4
@@ -64,15 +63,15 @@ def _stock(given: LettingGiven) -> Lettable:
 
 
 def _divided(stock: Lettable, rng: Random) -> list[list[str]] | None:
-    """Suites grow from random rooms, the smallest first, and are then paired off."""
-    count = round(len(stock.rooms) / _ROOMS_A_TENANT)
+    """Suites grow from random rooms, the smallest first, and are then dealt out in threes."""
+    count = round(len(stock.rooms) / _ROOMS_A_SUITE / _SUITES)
     runs = (
         [r for r in run if r in stock.entered] for run in stock.suites(stock.rooms, WELL_SHARED_M)
     )
     seeds = [rng.choice(run) for run in runs if run]
     others = [room for room in stock.entered if room not in seeds]
-    count = max(count, _FEWEST_TENANTS, ceil(len(seeds) / _MOST_SUITES))
-    if (more := _MOST_SUITES * count - len(seeds)) > len(others):
+    count = min(count, len(stock.entered) // _SUITES)
+    if not 0 <= (more := _SUITES * count - len(seeds)) <= len(others):
         return None
     suites = [[seed] for seed in seeds + rng.sample(others, more)]
     free, entered = set(stock.rooms).difference(*suites), set(stock.entered)
@@ -87,17 +86,23 @@ def _divided(stock: Lettable, rng: Random) -> list[list[str]] | None:
         *_, place, room = min(steps)
         suites[place].append(room)
         free.remove(room)
-    suites.sort(key=lambda suite: stock.rentable_m2(suite) * rng.uniform(1, 1.5))
-    return None if free else [sorted(suites[n] + suites[-1 - n]) for n in range(count)]
+    demises: list[list[str]] = [[] for _ in range(count)]
+    suites.sort(key=lambda suite: -stock.rentable_m2(suite) * rng.uniform(1, 1.5))
+    for start in range(0, len(suites), count):
+        # Tenants of like size could each take many sets of rooms, so none is a place to start.
+        demises.sort(key=stock.rentable_m2)
+        for rooms, suite in zip(demises, suites[start : start + count], strict=True):
+            rooms += suite
+    return None if free else [sorted(rooms) for rooms in demises]
 
 
 def _tenant(name: str, stock: Lettable, rooms: list[str], rng: Random) -> Tenant:
     area_m2, below = stock.rentable_m2(rooms), rng.uniform(0, _AREA_PLAY)
     return Tenant(
         id=name,
-        least_m2=floor(2 * area_m2 * (1 - _AREA_MARGIN - below)) / 2,
-        most_m2=ceil(2 * area_m2 * (1 + _AREA_MARGIN + _AREA_PLAY - below)) / 2,
-        window_m=floor(2 * stock.window_m(rooms) * (1 - _WINDOW_MARGIN)) / 2,
+        least_m2=floor(10 * area_m2 * (1 - _AREA_MARGIN - below)) / 10,
+        most_m2=ceil(10 * area_m2 * (1 + _AREA_MARGIN + _AREA_PLAY - below)) / 10,
+        window_m=max(floor(10 * (stock.window_m(rooms) - _WINDOW_MARGIN_M)), 0) / 10,
     )
 
 
@@ -140,8 +145,8 @@ def _judge(given: LettingGiven, design: Any) -> list[Constraint]:
     return [
         required("every room is let once", (f"not {r}" for r in stock.rooms if times[r] != 1)),
         of_each(
-            f"every tenant has at most {_MOST_SUITES} suites",
-            lambda _, rooms: len(stock.suites(rooms)) <= _MOST_SUITES,
+            f"every tenant has at most {_SUITES} suites",
+            lambda _, rooms: len(stock.suites(rooms)) <= _SUITES,
         ),
         of_each("every tenant can reach its rooms", lambda _, rooms: not stock.shut_in(rooms)),
         of_each(
@@ -212,14 +217,14 @@ _TASK = Task[LettingGiven](
         "thickest_m": THICKEST_WALL_M,
         "common": sorted(COMMON_PARTS.difference(NOT_SHARED)),
         "ways_in": WAYS_IN,
-        "suites": _MOST_SUITES,
+        "suites": _SUITES,
         "leeway_m": _LEEWAY_M,
     },
 )
 
 DEMISES = capstone(
     task=_TASK,
-    summary="Let every room to 9 to 15 tenants, each with its rentable area, windows and way in",
+    summary="Let every room to 7 to 13 tenants, each with its rentable area, windows and way in",
     given_type=LettingGiven,
     field=Design(
         name="demises",

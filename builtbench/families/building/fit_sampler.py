@@ -1,7 +1,9 @@
 """Pack rooms into part of a storey, leaving as little corridor as may be, and write the brief."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, chain, combinations, pairwise
 from math import sqrt
 from random import Random
 
@@ -16,16 +18,18 @@ from builtbench.families.building.measuring import labels
 from builtbench.model.plan import Plan
 from builtbench.model.restating import in_metres
 
-_SQUARES = 225, 310
-_LONGEST_SIDE = 30
-_ROOMS = 15, 22
+Pair = tuple[str, str]
+
+_SQUARES = 330, 520
+_LONGEST_SIDE = 34
+_ROOMS = 24, 40
 _SIZES = [
     (a, b) for a in range(2, 7) for b in range(2, 7) if 6 <= a * b <= 25 and a < 3 * b and b < 3 * a
 ]
-_INNER_ROOMS = 4
-_CORRIDOR_SHARE = 0.185
+_INNER_ROOMS = 7
+_CORRIDOR_SHARE = 0.18
 _PACKINGS_TRIED = 3
-_BESIDE, _APART = 12, 6
+_BESIDE_A_ROOM, _APART_A_ROOM = 0.85, 0.3
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ def _tenancy(storey: Polygon, module_m: float, rng: Random) -> Corners | None:
 
 def _shell(storey: Polygon, rng: Random) -> _Shell | None:
     roomy_m = sqrt(storey.area / _SQUARES[1])
-    module_m = 1.5 if roomy_m > 1.6 else 1.2 if roomy_m > 1.15 else 1.0
+    module_m = 1.5 if roomy_m > 1.55 else 1.2 if roomy_m > 1.15 else 1.0
     if storey.area < _SQUARES[0] or not (outline := _tenancy(storey, module_m, rng)):
         return None
     floor = whole = inside(outline)
@@ -126,27 +130,24 @@ def _shell(storey: Polygon, rng: Random) -> _Shell | None:
     return _Shell(module_m, outline, tuple(cores), lit, rng.choice(entrances), escape, floor)
 
 
-def _hosts(room: int, rooms: list[int], corridor: int) -> list[int]:
-    """The places of the rooms, no smaller, through which this one could be entered."""
-    near = grown(room)
-    return [
-        place
-        for place, host in enumerate(rooms)
-        if near & host and grown(host) & corridor and host.bit_count() >= room.bit_count()
-    ]
+def _hosts(room: int, rooms: list[int], by_corridor: int) -> Iterator[int]:
+    """The rooms, no smaller, through which this one could be entered."""
+    near, area = grown(room), room.bit_count()
+    return (h for h in rooms if near & h and h & by_corridor and h.bit_count() >= area)
 
 
 def _packed(shell: _Shell, rng: Random) -> tuple[list[Box], int]:
     """Rooms go into corners, farthest first, and then swell, while all can still be reached."""
     start, kept = block(shell.entrance), block(shell.entrance) | block(shell.escape)
     boxes, free, tried = list[Box](), shell.floor, set[tuple[int, int, int, int]]()
+    rooms: list[int] = []
 
-    def works(layout: list[Box], corridor: int) -> bool:
-        rooms, beside = [block(box) for box in layout], grown(corridor)
-        inner = [room for room in rooms if not room & beside]
+    def works(layout: list[int], corridor: int) -> bool:
+        beside = grown(corridor)
+        inner = [room for room in layout if not room & beside]
         return (
-            len(inner) <= min(_INNER_ROOMS, 1 + len(rooms) // 4)
-            and all(_hosts(room, rooms, corridor) for room in inner)
+            len(inner) <= min(_INNER_ROOMS, 1 + len(layout) // 4)
+            and all(any(_hosts(room, layout, beside)) for room in inner)
             and squares.reached(start, corridor) == corridor
         )
 
@@ -156,18 +157,19 @@ def _packed(shell: _Shell, rng: Random) -> tuple[list[Box], int]:
         tried.add(corner)
         for size in sorted(_SIZES, key=lambda size: rng.random() + (size[0] * size[1] < 8) / 2):
             box = squares.from_corner(corner, *size)
-            if is_within(box, free & ~kept) and works([*boxes, box], free & ~block(box)):
+            if is_within(box, free & ~kept) and works([*rooms, block(box)], free & ~block(box)):
                 boxes.append(box)
+                rooms.append(block(box))
                 free &= ~block(box)
                 break
     for place in [*range(len(boxes))] * 3:
         for box in squares.stretched(boxes[place]):
             short, long = sorted(sides(box))
-            if long < 3 * short and is_within(box, (free & ~kept) | block(boxes[place])):
-                layout = [*boxes[:place], box, *boxes[place + 1 :]]
-                if works(layout, free & ~block(box)):
-                    boxes, free = layout, free & ~block(box)
-                    break
+            if long >= 3 * short or not is_within(box, (free & ~kept) | rooms[place]):
+                continue
+            if works([*rooms[:place], block(box), *rooms[place + 1 :]], free & ~block(box)):
+                boxes[place], rooms[place], free = box, block(box), free & ~block(box)
+                break
     return boxes, free
 
 
@@ -179,10 +181,20 @@ def _use(area_m2: float, is_lit: bool, is_crossed: bool) -> str:
     return "store" if area_m2 < 11 else "quiet room" if area_m2 < 16 else "meeting room"
 
 
+def _spread(pairs: list[Pair], count: int, known: list[Pair], rng: Random) -> tuple[Pair, ...]:
+    """Evenly over the rooms, so that none is a place to start from and few are free to fill in."""
+    left, chosen, busy = rng.sample(pairs, len(pairs)), list[Pair](), Counter(chain(*known))
+    while left and len(chosen) < count:
+        chosen.append(min(left, key=lambda pair: busy[pair[0]] + busy[pair[1]]))
+        left.remove(chosen[-1])
+        busy.update(chosen[-1])
+    return tuple(sorted(chosen))
+
+
 def _brief(plan: Plan, shell: _Shell, boxes: list[Box], corridor: int, rng: Random) -> FitGiven:
     names, blocks, rooms = labels("room", len(boxes), rng), [block(box) for box in boxes], []
     hosts = {
-        name: names[rng.choice(_hosts(room, blocks, corridor))]
+        name: names[blocks.index(rng.choice([*_hosts(room, blocks, grown(corridor))]))]
         for name, room in zip(names, blocks, strict=True)
         if not grown(room) & corridor
     }
@@ -200,7 +212,7 @@ def _brief(plan: Plan, shell: _Shell, boxes: list[Box], corridor: int, rng: Rand
             )
         )
     entered = [{room.id, room.off} for room in rooms]
-    touching: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
+    touching: dict[bool, list[Pair]] = {True: [], False: []}
     for (a, first), (b, second) in combinations(zip(names, boxes, strict=True), 2):
         if {a, b} not in entered:
             touching[contact(first, second) > 0].append((a, b))
@@ -213,7 +225,7 @@ def _brief(plan: Plan, shell: _Shell, boxes: list[Box], corridor: int, rng: Rand
         entrance=shell.entrance,
         escape=shell.escape,
         rooms=tuple(rooms),
-        beside=tuple(rng.sample(touching[True], min(_BESIDE, len(touching[True])))),
-        apart=tuple(rng.sample(touching[False], _APART)),
+        beside=_spread(touching[True], round(_BESIDE_A_ROOM * len(rooms)), [*hosts.items()], rng),
+        apart=tuple(rng.sample(touching[False], round(_APART_A_ROOM * len(rooms)))),
         witness=tuple(zip(names, boxes, strict=True)),
     )

@@ -1,16 +1,18 @@
-"""Site drinking-water points so that walks are short and none is crowded, even with one closed."""
+"""Site three kinds of shared point on one budget: walks short, use even, also with one closed."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import chain
 from math import ceil
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from builtbench.drawing.sheet import Sheet
 from builtbench.engines.door_walks import door_walks_m
-from builtbench.families.building.element_pictures import elements_picture
+from builtbench.families.building.element_pictures import elements_picture, words_in
 from builtbench.families.building.measuring import Task
 from builtbench.families.building.plan_text import with_finishes
 from builtbench.families.building.siting_search import Demand, Numbers, Sets
@@ -18,6 +20,7 @@ from builtbench.families.building.tight_briefs import (
     COMMON_PARTS,
     MOST_SPACES,
     capstone,
+    read_by_id,
     read_ids,
     required,
 )
@@ -27,26 +30,28 @@ from builtbench.families.variants import drawing_variants
 from builtbench.fields.design import Constraint, Design
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import Id, Unordered, remembered
+from builtbench.model.records import Id, Record, Unordered, remembered
 from builtbench.model.restating import in_metres
 
-_DOORS = 22, 60
-_DOORS_A_POINT = 4.5
-_POINTS = 8, 10
+Kind = Literal["water", "recycling", "print"]
+
+_DOORS = 27, 60
+_DOORS_A_POINT: dict[Kind, float] = {"water": 3.6, "recycling": 4.2, "print": 5}
 _M2_A_PERSON = {"classroom": 3, "meeting": 3, "waiting": 3, "assembly": 3, "open_office": 8}
 _OTHER_M2_A_PERSON = 4
 _TIE_M, _NEAR_TIE_M = 0.05, 0.4
 """The witness keeps to the limits on users however walks within the second are ranked."""
 _WALK_MARGIN = 0.02
-_STARTS, _MOVES, _RESCORED = 3, 12, 8
+_MOVES, _RESCORED = 6, 10
+_HUNDREDS, _WITNESS_HUNDREDS = (5, 18), (6, 13)
+_RIVALS_FOLLOWED = 8
 _WEIGHTS = np.array([1, 1.5, 3, 3, -3])
 """Of the logarithms of the figures of `Demand.worst`."""
 _MOVES_BY_HAND = 3
 
 
-class SitingGiven(Walk, frozen=True):
-    people: Unordered[tuple[Id, int]]
-    """By door. A point may go at any of these doors."""
+class Amenity(Record, frozen=True):
+    kind: Kind
     points: int
     walk_m: float
     spare_walk_m: float
@@ -54,8 +59,23 @@ class SitingGiven(Walk, frozen=True):
     spare_users: int
     fewest_users: int
     costs: Unordered[tuple[Id, int]]
-    budget: int
     witness: Unordered[Id]
+
+    @property
+    def limits(self) -> tuple[float, float, int, int]:
+        return self.walk_m, self.spare_walk_m, self.users, self.spare_users
+
+    def excess(self, figures: Numbers) -> Numbers:
+        """For each row of `Demand.worst`, the shares by which it misses the limits, added up."""
+        over: Numbers = np.maximum(figures[:, :-1] / self.limits - 1, 0).sum(axis=1)
+        return over + np.maximum(1 - figures[:, -1] / max(self.fewest_users, 1), 0)
+
+
+class SitingGiven(Walk, frozen=True):
+    people: Unordered[tuple[Id, int]]
+    """By door. A point may go at any of these doors."""
+    amenities: tuple[Amenity, ...]
+    budget: int
 
 
 @remembered
@@ -94,133 +114,161 @@ def _draft(plan: Plan, rng: Random) -> SitingGiven | None:
     demand, doors = _demand(plan, people), sorted(people)
     if not np.isfinite(demand.walks_m).all():
         return None
-    count = min(
-        max(round(len(doors) / _DOORS_A_POINT + rng.random() - 0.5), _POINTS[0]), _POINTS[1]
+    amenities: list[Amenity] = []
+    for kind in rng.sample(list(_DOORS_A_POINT), len(_DOORS_A_POINT)):
+        taken = [doors.index(door) for each in amenities for door in each.witness]
+        amenities.append(_amenity(kind, doors, demand, taken, rng))
+    return SitingGiven(
+        plan=plan,
+        people=tuple(sorted(people.items())),
+        amenities=tuple(sorted(amenities, key=lambda each: each.kind)),
+        budget=sum(dict(each.costs)[door] for each in amenities for door in each.witness),
     )
+
+
+def _amenity(
+    kind: Kind, doors: list[str], demand: Demand, taken: list[int], rng: Random
+) -> Amenity:
+    """Its limits are those of a good set among the doors that are not yet taken."""
 
     def badness(figures: Numbers) -> Numbers:
         sums: Numbers = (np.log(figures + 1) * _WEIGHTS).sum(axis=1)
         return sums
 
-    starts = (demand.greedy(rng.sample(range(len(doors)), 3), count) for _ in range(_STARTS))
-    sets = [
-        each
-        for start in starts
-        for each in demand.improved(start, lambda sets: badness(demand.worst(sets)), _MOVES)[
-            :_RESCORED
-        ]
-    ]
-    figures = np.array([demand.surely(each, _NEAR_TIE_M) for each in sets])
+    count = round(len(doors) / _DOORS_A_POINT[kind])
+    first = rng.sample([place for place in range(len(doors)) if place not in taken], 3)
+    start = demand.greedy(first, count, taken)
+    sets = demand.improved(start, lambda sets: badness(demand.worst(sets)), _MOVES, taken)
+    figures = np.array([demand.surely(each, _NEAR_TIE_M) for each in sets[:_RESCORED]])
     best = int(badness(figures).round(9).argmin())
     walk_m, spare_walk_m, users, spare_users, fewest = figures[best].tolist()
-    costs = _costs(len(doors), sets, sets[best].tolist(), rng)
-    return SitingGiven(
-        plan=plan,
-        people=tuple(sorted(people.items())),
+    amenity = Amenity(
+        kind=kind,
         points=count,
         walk_m=_limit_m(walk_m),
         spare_walk_m=_limit_m(spare_walk_m),
         users=int(users),
         spare_users=int(spare_users),
         fewest_users=int(fewest),
-        costs=tuple(zip(doors, costs, strict=True)),
-        budget=sum(costs[place] for place in sets[best]),
+        costs=(),
         witness=tuple(sorted(doors[place] for place in sets[best])),
     )
+    costs = _costs(amenity, demand, sets[best], taken, rng)
+    return amenity.model_copy(update={"costs": tuple(zip(doors, costs, strict=True))})
 
 
-def _costs(doors: int, good: list[Sets], witness: list[int], rng: Random) -> list[int]:
-    """The doors that other good sets favour tend to be dear, and some poor ones are cheapest."""
-    rivals = set(np.concatenate(good).tolist()).difference(witness)
-    ranges = (
-        (6, 14) if n in witness else (9, 18) if n in rivals else (5, 16) for n in range(doors)
-    )
-    return [100 * rng.randint(*hundreds) for hundreds in ranges]
+def _costs(
+    amenity: Amenity, demand: Demand, witness: Sets, taken: list[int], rng: Random
+) -> list[int]:
+    """Random, but then raised wherever a move or a few from the witness would pass for less."""
+    spans = (_WITNESS_HUNDREDS if n in witness else _HUNDREDS for n in range(len(demand.people)))
+    hundreds = np.array([rng.randint(*span) for span in spans])
+    rivals, followed = [tuple(sorted(witness.tolist()))], set[tuple[int, ...]]()
+    while len(followed) < _RIVALS_FOLLOWED and (new := [r for r in rivals if r not in followed]):
+        followed.add(cheapest := min(new, key=lambda rival: hundreds[list(rival)].sum()))
+        sets = demand.neighbours(np.array(cheapest), taken)[1:]
+        for rival in np.sort(sets[amenity.excess(demand.worst(sets)) == 0]).tolist():
+            rivals.append(tuple(rival))
+            if own := [place for place in rival if place not in witness]:
+                saving = hundreds[witness].sum() - hundreds[rival].sum()
+                for _ in range(saving + 1):
+                    hundreds[min(own, key=hundreds.__getitem__)] += 1
+    costs: list[int] = (100 * hundreds).tolist()
+    return costs
 
 
 def _limit_m(walk_m: float) -> float:
     return ceil(10 * max(walk_m * (1 + _WALK_MARGIN), walk_m + 0.3)) / 10
 
 
-def _limits(given: SitingGiven) -> tuple[float, float, int, int]:
-    return given.walk_m, given.spare_walk_m, given.users, given.spare_users
+def _read(given: SitingGiven, design: Any) -> dict[str, list[str]]:
+    lists, doors = read_by_id(design, _DOORS_A_POINT), dict(given.people)
+    return {each.kind: read_ids(lists.get(each.kind, []), doors) for each in given.amenities}
 
 
-def _judge(given: SitingGiven, design: Any) -> list[Constraint]:
-    doors = sorted(dict(given.people))
-    chosen = read_ids(design, doors)
-    counted = Constraint(f"there are {given.points} points", len(chosen) == given.points, hard=True)
-    if not counted.met:
-        return [counted]
-    stations = np.array([doors.index(door) for door in chosen])
-    demand = _demand(given.plan, dict(given.people))
-    figures, costs = demand.in_detail(stations, _TIE_M), dict(given.costs)
-    spent = sum(costs[door] for door in chosen)
-    checks = (
-        ("every walk is within the limit", "from", doors),
-        ("every walk is within the limit with a point closed", "from", doors),
-        ("no point has too many users", "at", chosen),
-        ("no point has too many users with another closed", "at", chosen),
-    )
+_LIMITS = (
+    "every walk is within the limit",
+    "every walk is within the limit with a point closed",
+    "no point has too many users",
+    "no point has too many users with another closed",
+    "no point has too few users",
+)
+
+
+def _misses(given: SitingGiven, amenity: Amenity, chosen: list[str]) -> list[list[str]]:
+    """The doors at which each of `_LIMITS` is broken."""
+    doors, demand = sorted(dict(given.people)), _demand(given.plan, dict(given.people))
+    figures = demand.in_detail(np.array([doors.index(door) for door in chosen]), _TIE_M)
+    broken = [each > limit for each, limit in zip(figures, amenity.limits, strict=True)]
+    broken.append(figures[2] < amenity.fewest_users)
     return [
-        counted,
-        Constraint("the cost is within the budget", spent <= given.budget, hard=True),
-        required(
-            "no point has too few users",
-            (f"not at {chosen[n]}" for n in np.flatnonzero(figures[2] < given.fewest_users)),
-        ),
-        *(
-            required(name, (f"not {word} {ids[n]}" for n in np.flatnonzero(each > limit)))
-            for (name, word, ids), each, limit in zip(checks, figures, _limits(given), strict=True)
-        ),
+        [f"not {amenity.kind} at {ids[n]}" for n in np.flatnonzero(each)]
+        for each, ids in zip(broken, (doors, doors, chosen, chosen, chosen), strict=True)
     ]
 
 
-def _named(given: SitingGiven, stations: Sets) -> list[str]:
-    doors = sorted(dict(given.people))
-    return [doors[place] for place in stations]
+def _judge(given: SitingGiven, design: Any) -> list[Constraint]:
+    chosen, amenities = _read(given, design), given.amenities
+    counted = required(
+        "every kind has its number of points",
+        (f"not {each.kind}" for each in amenities if len(chosen[each.kind]) != each.points),
+    )
+    if not counted.met:
+        return [counted]
+    times = Counter(chain(*chosen.values()))
+    spent = sum(dict(each.costs)[door] for each in amenities for door in chosen[each.kind])
+    misses = [_misses(given, each, chosen[each.kind]) for each in amenities]
+    return [
+        counted,
+        required("no door has two points", (f"{door} has" for door, n in times.items() if n > 1)),
+        Constraint("the cost is within the budget", spent <= given.budget, hard=True),
+        *(required(name, chain(*each)) for name, *each in zip(_LIMITS, *misses, strict=True)),
+    ]
 
 
-def _least_walking(given: SitingGiven, moves: int = 0) -> list[str]:
-    demand = _demand(given.plan, dict(given.people))
-    stations = demand.greedy([], given.points)
-
-    costs = np.array([cost for _, cost in sorted(given.costs)])
-
-    def excess(sets: Sets) -> Numbers:
-        figures = demand.worst(sets)
-        over = np.maximum(figures[:, :-1] / _limits(given) - 1, 0).sum(axis=1)
-        over += np.maximum(costs[sets].sum(axis=1) / given.budget - 1, 0)
-        shares: Numbers = over + np.maximum(1 - figures[:, -1] / max(given.fewest_users, 1), 0)
-        return shares
-
-    return _named(given, demand.improved(stations, excess, moves)[0] if moves else stations)
+def _witness(given: SitingGiven) -> dict[str, list[str]]:
+    return {each.kind: list(each.witness) for each in given.amenities}
 
 
-def _farthest_first(given: SitingGiven) -> list[str]:
-    """The remotest door that is not yet served gets the point that serves most others too."""
-    walks_m, chosen = _demand(given.plan, dict(given.people)).walks_m, list[int]()
-    near, remoteness_m = walks_m <= given.walk_m, walks_m.sum(axis=1)
-    for _ in range(given.points):
-        wanting = ~near[chosen].any(axis=0)
-        if wanting.any():
-            gains = near[np.where(wanting, remoteness_m, 0).argmax()] * (near & wanting).sum(axis=1)
-            chosen.append(int(gains.argmax()))
-        else:
-            chosen.append(int(walks_m[chosen].min(axis=0).argmax()))
-    return _named(given, np.array(chosen))
+def _in_turn(
+    given: SitingGiven, site: Callable[[Amenity, Demand, list[int]], Sets]
+) -> dict[str, list[str]]:
+    """Each kind is sited among the doors that the earlier ones have left."""
+    doors, demand = sorted(dict(given.people)), _demand(given.plan, dict(given.people))
+    places: dict[str, list[int]] = {}
+    for each in given.amenities:
+        places[each.kind] = site(each, demand, [*chain(*places.values())]).tolist()
+    return {kind: [doors[place] for place in each] for kind, each in places.items()}
 
 
-def _trivial(given: SitingGiven) -> Iterator[list[str]]:
-    """A point at every door, and all at one."""
-    yield [door for door, _ in given.people]
-    yield [given.witness[0]] * given.points
+def _least_walking(amenity: Amenity, demand: Demand, taken: list[int]) -> Sets:
+    return demand.greedy([], amenity.points, taken)
+
+
+def _few_moves(amenity: Amenity, demand: Demand, taken: list[int]) -> Sets:
+    costs = np.array([cost for _, cost in sorted(amenity.costs)])
+
+    def badness(sets: Sets) -> Numbers:
+        sums: Numbers = amenity.excess(demand.worst(sets)) + costs[sets].sum(axis=1) / costs.sum()
+        return sums
+
+    start = _least_walking(amenity, demand, taken)
+    best: Sets = demand.improved(start, badness, _MOVES_BY_HAND, taken)[0]
+    return best
+
+
+def _trivial(given: SitingGiven) -> Iterator[dict[str, list[str]]]:
+    """Points at every door, and at the first in the list."""
+    doors = [door for door, _ in given.people]
+    yield {each.kind: doors for each in given.amenities}
+    yield {each.kind: doors[: each.points] for each in given.amenities}
 
 
 def _picture(given: SitingGiven, answers: Answers) -> Sheet | None:
-    chosen = read_ids(answers.model["doors"], dict(given.people))
+    chosen = chain(*_read(given, answers.model["doors"]).values())
+    wrong = words_in(answers.missed) & dict(given.people).keys()
     return elements_picture(
-        given.plan, given.witness, chosen, "Green: one right answer. Red, dashed: as answered."
+        given.plan, sorted({*chosen} - wrong), wrong, "Green: as answered. Red: a door at fault."
     )
 
 
@@ -229,29 +277,32 @@ _TASK = Task[SitingGiven](
     walk_view,
     lambda given: {
         "tie_m": _TIE_M,
-        "costs": dict(given.costs),
+        "costs": [dict(each.costs) for each in given.amenities],
         "rules": partial(walking_rules, given, door_to_door=True),
     },
 )
 
 SITING = capstone(
     task=_TASK,
-    summary="Site 8 to 10 water points for short walks and even use, also with any one closed",
+    summary="Site water, recycling and print points on one budget, for short walks and even use",
     given_type=SitingGiven,
-    field=Design(name="doors", meaning="the doors that get a point", form="a list of door ids"),
+    field=Design(
+        name="doors",
+        meaning="the doors that get each kind of point",
+        form='an object {"<kind>": ["<door>", ...], ...}',
+    ),
     draft=_draft,
-    witness=lambda given: list(given.witness),
+    witness=_witness,
     judge=_judge,
     degenerate=_trivial,
     shortcuts={
-        "farthest_first": (
-            "points are sited from the far ends inwards, by walk alone",
-            _farthest_first,
+        "least_walking": (
+            "each point in turn goes where it saves most walking",
+            partial(_in_turn, site=_least_walking),
         ),
-        "least_walking": ("each point in turn goes where it saves most walking", _least_walking),
         "few_moves": (
             "points go where they save most walking, and a few are then moved",
-            partial(_least_walking, moves=_MOVES_BY_HAND),
+            partial(_in_turn, site=_few_moves),
         ),
     },
     drawing=_TASK.drawing(lambda given: walk_view(given).sheets(), marked=_picture),

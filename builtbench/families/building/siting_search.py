@@ -58,23 +58,30 @@ class Demand:
         walks_m = [each.max(axis=1) // count / 100 for each in (nearest, following)]
         return np.column_stack([*walks_m, users.max(axis=1), crowds, users.min(axis=1)])
 
-    def greedy(self, first: list[int], count: int) -> Sets:
+    def greedy(self, first: list[int], count: int, taken: list[int]) -> Sets:
         """Adds whichever station most cuts the walking of everyone together."""
         chosen = list(first)
         while len(chosen) < count:
             now_m = self.walks_m[chosen].min(axis=0, initial=np.inf)
-            free = self._others(chosen)
+            free = self._others(chosen + taken)
             totals_m = (np.minimum(self.walks_m[free], now_m) * self.people).sum(axis=1)
             chosen.append(int(free[totals_m.round(3).argmin()]))
         return np.array(chosen)
 
-    def improved(self, stations: Sets, cost: Callable[[Sets], Numbers], moves: int) -> Sets:
+    def neighbours(self, stations: Sets, taken: list[int]) -> Sets:
+        """The set itself, and then with each station in turn moved to each free door."""
+        free = self._others(stations.tolist() + taken)
+        sets = np.tile(stations, (1 + len(stations) * len(free), 1))
+        moved = np.repeat(np.arange(len(stations)), len(free))
+        sets[np.arange(1, len(sets)), moved] = np.tile(free, len(stations))
+        return sets
+
+    def improved(
+        self, stations: Sets, cost: Callable[[Sets], Numbers], moves: int, taken: list[int]
+    ) -> Sets:
         """Makes the best move of one station, repeatedly. Gives the last sets tried, best first."""
         for _ in range(moves):
-            free = self._others(stations.tolist())
-            sets = np.tile(stations, (1 + len(stations) * len(free), 1))
-            moved = np.repeat(np.arange(len(stations)), len(free))
-            sets[np.arange(1, len(sets)), moved] = np.tile(free, len(stations))
+            sets = self.neighbours(stations, taken)
             order = np.argsort(cost(sets).round(9), kind="stable")
             stations = sets[order[0]]
             if not order[0]:

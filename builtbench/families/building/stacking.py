@@ -1,9 +1,9 @@
-"""Blocking and stacking: give each team one of the existing rooms, on two or three storeys."""
+"""Blocking and stacking: give each team one of the existing rooms, on several storeys."""
 
 from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
-from math import floor
+from math import ceil, floor
 from operator import or_
 from random import Random
 from typing import Any
@@ -18,8 +18,8 @@ from builtbench.families.building.plan_sheets import View
 from builtbench.families.building.plan_text import PlanGiven, with_finishes
 from builtbench.families.building.stacking_survey import (
     FAR_DOORS,
-    NEAR_DOORS,
     OVER_M2,
+    STOREY_M,
     Survey,
     Table,
     Tie,
@@ -42,14 +42,15 @@ from builtbench.model.plan_index import index_of
 from builtbench.model.records import Id, Record, Unordered
 from builtbench.model.restating import in_metres
 
-_TEAMS = 24, 30
-_SMALLEST_M2 = 7
-_FEWEST_CHOICES = 8
-"""Rooms that each team's own needs leave it."""
-_TIES_A_TEAM: dict[Tie, float] = {
-    "beside": 0.3, "over": 0.15, "near": 0.65, "split": 0.2, "far": 0.55, "quiet": 0.5,
-}  # fmt: skip
-"""More of the first two would make the search shorter: they leave a partner so few rooms."""
+_TEAMS = 30, 54
+_MOST_STOREYS = 4
+_SMALLEST_M2 = 5
+_FEWEST_CHOICES = 12
+"""Rooms that each team's area leaves it."""
+_NEAR_SHARE = 0.22
+"""Of all pairs of rooms."""
+_TIES_A_TEAM: dict[Tie, float] = {"beside": 0.08, "over": 0.06, "near": 1.7, "far": 0.4}
+"""More would give the plan's shape away, and fewer would let many plans pass."""
 _TRIALS_BY_HAND = 200
 
 
@@ -63,6 +64,7 @@ class StackGiven(PlanGiven, frozen=True):
     storeys: Unordered[Id]
     rooms: Unordered[Id]
     teams: Unordered[Team]
+    near_m: int
     ties: Unordered[tuple[Tie, Id, Id]]
     witness: Unordered[tuple[Id, Id]]
 
@@ -73,16 +75,13 @@ def _survey(given: StackGiven) -> Survey:
 
 def _draft(plan: Plan, rng: Random) -> StackGiven | None:
     index = index_of(in_metres(plan))
-    for count in (2, 3):
-        storeys = storey_run(plan, count, rng)
-        rooms = [
-            space.id
-            for storey in storeys
-            for space in index.on_storey[storey]
-            if space.use not in COMMON_PARTS and index.polygon(space.id).area >= _SMALLEST_M2
-        ]
-        if len(rooms) >= _TEAMS[0]:
-            break
+    storeys = storey_run(plan, _MOST_STOREYS, rng)
+    rooms = [
+        space.id
+        for storey in storeys
+        for space in index.on_storey[storey]
+        if space.use not in COMMON_PARTS and index.polygon(space.id).area >= _SMALLEST_M2
+    ]
     if len(storeys) < 2 or len(rooms) < _TEAMS[0] or plan.dwellings:
         return None
     if sum(len(index.on_storey[storey]) for storey in storeys) > MOST_SPACES:
@@ -91,7 +90,8 @@ def _draft(plan: Plan, rng: Random) -> StackGiven | None:
     rooms = sorted(rooms, key=lambda room: index.polygon(room).distance(centre))[: _TEAMS[1]]
     survey = surveys(index.plan)(frozenset(storeys), frozenset(rooms))
     names = dict(zip(rooms, labels("team", len(rooms), rng), strict=True))
-    ties = _ties(survey, rng)
+    near_m = ceil(round(np.quantile(survey.apart_m, _NEAR_SHARE), 3))
+    ties = _ties(survey, near_m, rng)
     if ties is None:
         return None
     areas_m2 = sorted(survey.area_m2.values())
@@ -99,7 +99,9 @@ def _draft(plan: Plan, rng: Random) -> StackGiven | None:
         Team(
             id=names[room],
             least_m2=floor(
-                min(survey.area_m2[room] * rng.uniform(0.6, 0.9), 0.97 * areas_m2[-_FEWEST_CHOICES])
+                min(
+                    survey.area_m2[room] * rng.uniform(0.55, 0.9), 0.97 * areas_m2[-_FEWEST_CHOICES]
+                )
             ),
             daylight=room in survey.lit and rng.random() < 0.6,
         )
@@ -110,17 +112,19 @@ def _draft(plan: Plan, rng: Random) -> StackGiven | None:
         storeys=tuple(storeys),
         rooms=tuple(sorted(rooms)),
         teams=tuple(sorted(teams, key=lambda team: team.id)),
+        near_m=near_m,
         ties=tuple(sorted((tie, names[a], names[b]) for tie, a, b in ties)),
         witness=tuple(sorted((names[room], room) for room in rooms)),
     )
 
 
-def _ties(survey: Survey, rng: Random) -> list[tuple[Tie, str, str]] | None:
+def _ties(survey: Survey, near_m: int, rng: Random) -> list[tuple[Tie, str, str]] | None:
     """Spread evenly over the teams, so that none is a place to start from."""
     rooms, ties = survey.rooms, list[tuple[Tie, str, str]]()
     busy, tied = Counter[str](), set[frozenset[str]]()
+    clear = survey.met(near_m, well=True)
     for tie, share in _TIES_A_TEAM.items():
-        true = [(rooms[a], rooms[b]) for a, b in np.argwhere(survey.clear[tie]).tolist() if a != b]
+        true = [(rooms[a], rooms[b]) for a, b in np.argwhere(clear[tie]).tolist() if a != b]
         for _ in range(round(share * len(rooms))):
             free = (p for p in rng.sample(true, min(len(true), 12)) if frozenset(p) not in tied)
             pair = min(free, key=lambda p: busy[p[0]] + busy[p[1]], default=None)
@@ -143,8 +147,6 @@ _WORDS: dict[Tie, str] = {
     "over": "the teams that are to be above others are",
     "near": "the teams that are to be near are",
     "far": "the teams that are to be far apart are",
-    "quiet": "the teams that disturb each other are kept apart",
-    "split": "the teams that are to be on different storeys are",
 }
 
 
@@ -155,6 +157,7 @@ def _judge(given: StackGiven, design: Any) -> list[Constraint]:
     )
     if not housed.met:
         return [housed]
+    met, places = survey.met(given.near_m), {t: survey.rooms.index(r) for t, r in rooms.items()}
     unsuited = (
         f"not {t.id}" for t in given.teams if not survey.suits(t.least_m2, t.daylight, rooms[t.id])
     )
@@ -167,7 +170,7 @@ def _judge(given: StackGiven, design: Any) -> list[Constraint]:
                 (
                     f"not {a} and {b}"
                     for tie, a, b in given.ties
-                    if tie == kind and not survey.holds(tie, rooms[a], rooms[b])
+                    if tie == kind and not met[tie][places[a], places[b]]
                 ),
             )
             for kind, words in _WORDS.items()
@@ -191,8 +194,9 @@ def _by_trial(given: StackGiven) -> dict[str, str]:
         return bits
 
     allows: dict[str, dict[str, list[int]]] = {team.id: {} for team in given.teams}
+    bits = {tie: (as_bits(met), as_bits(met.T)) for tie, met in survey.met(given.near_m).items()}
     for tie, a, b in given.ties:
-        allows[a][b], allows[b][a] = as_bits(survey.met[tie]), as_bits(survey.met[tie].T)
+        allows[a][b], allows[b][a] = bits[tie]
     by_size = sorted(range(len(rooms)), key=lambda place: survey.area_m2[rooms[place]])
     farthest: dict[str, str] = {}
 
@@ -246,14 +250,14 @@ _TASK = Task[StackGiven](
         "shared_m": SHARED_M,
         "thickest_m": THICKEST_WALL_M,
         "over_m2": OVER_M2,
-        "near": NEAR_DOORS,
+        "storey_m": STOREY_M,
         "far": FAR_DOORS,
     },
 )
 
 STACKING = capstone(
     task=_TASK,
-    summary="Give 24 to 30 teams a room each, beside, above, near and away from one another",
+    summary="Give 30 to 54 teams a room each, beside, above, near and away from one another",
     given_type=StackGiven,
     field=Design(
         name="rooms", meaning="each team's room", form='an object {"<team>": "<room>", ...}'

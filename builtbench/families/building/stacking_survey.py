@@ -1,4 +1,4 @@
-"""How vacant rooms stand to one another: beside, above, or so many doors apart."""
+"""How vacant rooms stand to one another: beside, above, near, or so many doors apart."""
 
 from collections import ChainMap
 from collections.abc import Callable
@@ -15,12 +15,15 @@ from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
 from builtbench.model.records import remembered
 
-Tie = Literal["beside", "over", "near", "far", "quiet", "split"]
+Tie = Literal["beside", "over", "near", "far"]
 Table = NDArray[np.bool_]
 """By the places of two rooms in `Survey.rooms`."""
 
 OVER_M2, _WELL_OVER_M2 = 2, 4
-NEAR_DOORS, FAR_DOORS = 3, 4
+FAR_DOORS = 4
+STOREY_M = 8
+"""What each storey between two rooms adds to their distance."""
+_WELL_NEAR_M = 0.4
 
 
 class Survey:
@@ -46,28 +49,23 @@ class Survey:
         over_m2 = np.zeros(doors.shape)
         over_m2[upper, lower] = shapely.area(shapely.intersection(shapes[upper], shapes[lower]))
 
-        self.met: dict[Tie, Table] = {
-            "beside": wall_m >= SHARED_M,
-            "over": over_m2 >= OVER_M2,
-            "near": doors <= NEAR_DOORS,
-            "far": doors >= FAR_DOORS,
-            "split": level[:, None] != level,
-            "quiet": (wall_m < SHARED_M) & (over_m2 + over_m2.T < OVER_M2),
+        centres = shapely.centroid(shapes)
+        self.apart_m = shapely.distance(centres[:, None], centres)
+        self.apart_m += STOREY_M * abs(level[:, None] - level)
+        self._doors, self._wall_m, self._over_m2 = doors, wall_m, over_m2
+
+    def met(self, near_m: float, *, well: bool = False) -> dict[Tie, Table]:
+        """With `well`, only where there is room to spare."""
+        return {
+            "beside": self._wall_m >= (WELL_SHARED_M if well else SHARED_M),
+            "over": self._over_m2 >= (_WELL_OVER_M2 if well else OVER_M2),
+            "near": self.apart_m <= near_m - well * _WELL_NEAR_M,
+            "far": self._doors >= FAR_DOORS,
         }
-        self.clear: dict[Tie, Table] = {
-            **self.met,
-            "beside": wall_m >= WELL_SHARED_M,
-            "over": over_m2 >= _WELL_OVER_M2,
-            "quiet": (wall_m == 0) & (over_m2 + over_m2.T == 0),
-        }
-        """Met with room to spare."""
 
     def suits(self, least_m2: float, daylight: bool, room: str) -> bool:
         """A room drawn exactly to the area has it, however its corners were rounded."""
         return self.area_m2[room] >= least_m2 - 0.05 and (room in self.lit or not daylight)
-
-    def holds(self, tie: Tie, a: str, b: str) -> bool:
-        return bool(self.met[tie][self.rooms.index(a), self.rooms.index(b)])
 
 
 @remembered

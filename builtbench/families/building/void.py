@@ -28,7 +28,7 @@ from builtbench.fields.base import Effect
 from builtbench.fields.design import Design
 from builtbench.model.restating import restate
 
-_SHORTENED = 6
+_SHORTENED = 8
 """How much the long section is squeezed along its length."""
 
 
@@ -98,8 +98,9 @@ def _sheets(given: VoidGiven) -> list[Sheet]:
         canvas.line([(line * bay, soffit + 120), (line * bay, soffit + 250)], pens.CENTRE_LINE)
         canvas.label(f"Gridline {line}", (line * bay, soffit + 250), pens.NAME, toward=[(0, 1)])
     for line, level in enumerate(given.beams_mm, start=1):
-        canvas.geometry(shapely.box(line * bay - 25, level, line * bay + 25, soffit), pens.CUT)
-        canvas.label(f"Beam {level}", (line * bay, level), pens.FIGURE, toward=[(0, -1)])
+        if level < soffit:
+            canvas.geometry(shapely.box(line * bay - 25, level, line * bay + 25, soffit), pens.CUT)
+            canvas.label(f"Beam {level}", (line * bay, level), pens.FIGURE, toward=[(0, -1)])
     ceiling = [
         ((n + end) * bay, level) for n, level in enumerate(given.ceilings_mm) for end in (0, 1)
     ]
@@ -140,7 +141,7 @@ _OWN_SETTING_OUT = "everything is set out in millimetres from the corridor's own
 
 CEILING_VOID = capstone(
     task=_TASK,
-    summary="Set out 20 to 30 ducts, pipes, trays and drains in a corridor's void, under its beams",
+    summary="Set out 22 to 42 ducts, pipes, trays and drains in a corridor's void, under its beams",
     given_type=VoidGiven,
     field=Design(
         name="services",

@@ -55,7 +55,10 @@ class VoidGiven(PlanGiven, frozen=True):
     ceilings_mm: tuple[int, ...]
     """The level of the top of each bay's ceiling. Bay n lies between gridlines n and n + 1."""
     beams_mm: tuple[int, ...]
-    """The level of the underside of the beam on each gridline but the first and last."""
+    """The level of the underside of the beam on each gridline but the first and last.
+
+    Where there is none, it is the soffit's.
+    """
     services: Unordered[Service]
     witness: Unordered[tuple[Id, Place]]
 

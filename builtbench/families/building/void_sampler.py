@@ -4,18 +4,15 @@ Sizes here are in steps. Each service takes one more step across and up than its
 and so the void is one step larger each way too.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import pairwise
 from math import sqrt
-from operator import and_
 from random import Random
 from typing import Any, Literal
 
 from builtbench.engines import squares
 from builtbench.engines.services import is_clear, is_over
-from builtbench.engines.squares import Box, block, is_within, sides
+from builtbench.engines.squares import Box, block, contact, is_within, sides
 from builtbench.families.building.measuring import labels
 from builtbench.families.building.void_brief import (
     STEP_MM,
@@ -28,15 +25,25 @@ from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
 from builtbench.model.restating import in_metres
 
-_BAYS = 6
+_BAYS = 7, 9
 _LOWEST_CEILING_MM = 2200
 _DEPTHS, _WIDTHS = (15, 20), (30, 48)
-_SERVICES = 20, 30
-_LEAST_FILL = 0.7
-_WIDEST, _DEEPEST = 19, 12
-_PACKINGS_TRIED = 8
-_DRAINS = 2
-_BRANCHES, _ACCESSES = 9, 6
+_SERVICES = 22, 42
+_ABREAST = 7, 11
+"""About how many services a cross-section holds."""
+_LEAST_FILL = 0.8
+_NARROWEST, _WIDEST, _SHALLOWEST, _DEEPEST = 4, 18, 3, 11
+_SHORTEST = 2
+"""Bays, unless a beam or the ceiling stops a service sooner."""
+_ENDING = 0.25
+"""The share of the services that end on a gridline."""
+_SHAVED = 0.2, 0.9
+"""The share of the services that are made a step narrower than their room."""
+_SMALLEST = 0.4
+"""Of the usual size. A smaller gap is left empty."""
+_PACKINGS_TRIED = 12
+_DRAINS, _DRAIN_SIZES = 2, (4, 5)
+_BRANCHES, _ACCESSES = 5, 3
 
 
 @dataclass(frozen=True)
@@ -47,95 +54,90 @@ class _Slot:
     last: int
     fall: Literal[-1, 0, 1] = 0
 
-    def cuts(self) -> list[tuple[int, Box]]:
-        """Its box at each of the void's cuts: a bay's start, its end, and the beam beyond."""
-        x0, y0, x1, y1 = self.box
-        drops = (
-            (cut, self.fall * ((cut + 2) // 3 - self.first)) for cut in _cuts(self.first, self.last)
-        )
-        return [(cut, (x0, y0 - drop, x1, y1 - drop)) for cut, drop in drops]
+    @property
+    def bulk(self) -> int:
+        return block(self.box).bit_count() * (self.last - self.first)
 
 
-def _cuts(first: int, last: int) -> range:
-    return range(3 * first, 3 * last - 1)
+def _filled(free: int, size: int, rng: Random) -> list[Box]:
+    """Boxes of about `size` squares go into the corners of what is free, and leave few slivers."""
+    boxes: list[Box] = []
+    while corners := [
+        corner
+        for corner in squares.corners(free)
+        if is_within(squares.from_corner(corner, _NARROWEST, _SHALLOWEST), free)
+    ]:
+        corner, wanted, options = rng.choice(corners), size * rng.uniform(0.55, 1.5), []
+        reach = _reach(corner, free)
+        for across, most in reach.items():
+            for up in range(_SHALLOWEST, min(most, _DEEPEST) + 1):
+                if across <= _WIDEST and up <= 1.5 * across:
+                    beside = sum(each >= up for each in reach.values()) + _NARROWEST - 1 - across
+                    slivers = beside * up * (beside < _NARROWEST)
+                    slivers += (most - up) * across * (most - up < _SHALLOWEST)
+                    cost = abs(across * up - wanted) + 4 * slivers + 16 * rng.random()
+                    options.append((cost, across, up))
+        boxes.append(squares.from_corner(corner, *min(options)[1:]))
+        free &= ~block(boxes[-1])
+    return [box for box in boxes if block(box).bit_count() >= _SMALLEST * size]
 
 
-class _Void:
-    def __init__(self, width: int, depth: int, ceilings: list[int], beams: list[int]) -> None:
-        """Ceilings are measured up from the lowest, and beams down from the soffit."""
-        self.free = [
-            block((0, ceilings[bay], width + 1, depth + 1 - (beams[bay] if part == 2 else 0)))
-            for bay in range(_BAYS)
-            for part in range(3)
-        ]
-
-    def throughout(self, first: int, last: int) -> int:
-        return reduce(and_, (self.free[cut] for cut in _cuts(first, last)))
-
-    def takes(self, slot: _Slot) -> bool:
-        return all(is_within(box, self.free[cut]) for cut, box in slot.cuts())
-
-    def toggle(self, slot: _Slot) -> None:
-        for cut, box in slot.cuts():
-            self.free[cut] ^= block(box)
+def _reach(corner: tuple[int, int, int, int], free: int) -> dict[int, int]:
+    """For each width of box, the greatest depth that fits."""
+    reach, up = {}, _DEEPEST + _SHALLOWEST
+    for across in range(_NARROWEST, _WIDEST + _NARROWEST + 1):
+        while up >= _SHALLOWEST and not is_within(squares.from_corner(corner, across, up), free):
+            up -= 1
+        if up < _SHALLOWEST:
+            break
+        reach[across] = up
+    return reach
 
 
-def _divided(slot: _Slot, size: int, rng: Random) -> Iterator[_Slot]:
-    """Cut across, up or along, until each piece is at most one or two times `size` squares."""
-    (x0, y0, x1, y1), (across, up) = slot.box, sides(slot.box)
-    bays = slot.last - slot.first
-    if bays >= 4 and across * up < 300 and rng.random() < 0.3:
-        line = rng.randint(slot.first + 2, slot.last - 2)
-        parts = replace(slot, last=line), replace(slot, first=line)
-    elif across * up <= rng.randint(size, 2 * size) and across <= _WIDEST and up <= _DEEPEST:
-        yield slot
-        return
-    elif across >= 10 and (up < 8 or across > up * rng.uniform(1, 2.6)):
-        x = rng.randint(x0 + 5, x1 - 5)
-        parts = replace(slot, box=(x0, y0, x, y1)), replace(slot, box=(x, y0, x1, y1))
-    else:
-        y = rng.randint(y0 + 3, y1 - 3)
-        parts = replace(slot, box=(x0, y0, x1, y)), replace(slot, box=(x0, y, x1, y1))
-    for part in parts:
-        yield from _divided(part, size, rng)
+def _packed(bays: list[int], gates: list[int], rng: Random) -> list[_Slot]:
+    """From the squares that are open in each bay, and on the gridline at its start.
 
-
-def _packed(void: _Void, whole: Box, rng: Random) -> list[_Slot]:
-    """Some pieces become drains. The rest are trimmed to clear the beams and the ceiling, and then
-    swell into what is left, which blurs the cuts.
+    On each gridline a few neighbours end, and others of new sizes take their room. The rest run
+    on, so that no stretch of the corridor can be settled by itself.
     """
-    size = max(block(whole).bit_count() // 12, 46)
-    pieces, slots = list(_divided(_Slot(whole, 0, _BAYS), size, rng)), list[_Slot]()
-    pieces.sort(key=lambda piece: block(piece.box).bit_count() * rng.uniform(1, 2))
-    for piece in pieces:
-        (x0, y0, x1, y1), bays = piece.box, piece.last - piece.first
-        options = []
-        if sum(abs(slot.fall) for slot in slots) < _DRAINS and 3 <= bays <= y1 - y0 - 4:
+    size = max(bays[0].bit_count() // rng.randint(*_ABREAST), 40)
+    running: dict[Box, int] = {}
+    slots: list[_Slot] = []
+    for line, (room, gate) in enumerate(zip(bays, gates, strict=True)):
+        ending = [box for box in running if not is_within(box, room & gate)]
+        old = [box for box, first in running.items() if line - first >= _SHORTEST]
+        while line <= len(bays) - _SHORTEST and len(ending) < _ENDING * len(running):
+            if not (others := [box for box in old if box not in ending]):
+                break
+            touching = [box for box in others if any(contact(box, each) for each in ending)]
+            ending.append(min(touching or others, key=lambda b: running[b] + 3 * rng.random()))
+        ended = {box: running.pop(box) for box in ending}
+        for box in _filled(room - sum(map(block, running)), size, rng):
+            running[box] = ended.pop(box) if box in ended and is_within(box, gate) else line
+        slots += (_Slot(box, first, line) for box, first in ended.items())
+    return slots + [_Slot(box, first, len(bays)) for box, first in running.items()]
+
+
+def _blurred(slot: _Slot, share: float, rng: Random) -> _Slot:
+    """So that widths that add up exactly are no clue."""
+    x0, y0, x1, y1 = slot.box
+    is_shaved = x1 - x0 > _NARROWEST + 1 and rng.random() < share
+    return replace(slot, box=(x0, y0, x1 - is_shaved, y1))
+
+
+def _with_drains(slots: list[_Slot], rng: Random) -> list[_Slot]:
+    """In place of the narrow slots that have depth for a fall, and that lose least by it."""
+    drains = {}
+    for slot in slots:
+        (x0, y0, x1, y1), bays = slot.box, slot.last - slot.first
+        size = min(x1 - x0, y1 - y0 - bays, _DRAIN_SIZES[1])
+        if bays >= _SHORTEST and size >= max(_DRAIN_SIZES[0], x1 - x0 - 2):
             fall: Literal[-1, 1] = rng.choice((1, -1))
             y = y0 + bays * (fall > 0)
-            options.append(replace(piece, box=(x0, y, x0 + 4, y + 4), fall=fall))
-        free = void.throughout(piece.first, piece.last)
-        rows = [y for y in range(y0, y1) if is_within((x0, y, x1, y + 1), free)]
-        if len(rows) >= 3:
-            options.append(replace(piece, box=(x0, rows[0], x1, rows[-1] + 1)))
-        if slot := next(filter(void.takes, options), None):
-            void.toggle(slot)
-            slots.append(slot)
-    for place, slot in enumerate(slots):
-        if not slot.fall:
-            void.toggle(slot)
-            box, free = slot.box, void.throughout(slot.first, slot.last)
-            while larger := [
-                more
-                for more in squares.stretched(box)
-                if is_within(more, free)
-                and sides(more)[0] <= _WIDEST
-                and sides(more)[1] <= _DEEPEST
-            ]:
-                box = rng.choice(larger)
-            slots[place] = replace(slot, box=box)
-            void.toggle(slots[place])
-    return slots
+            drains[slot] = replace(slot, box=(x0, y, x0 + size, y + size), fall=fall)
+    chosen = sorted(drains, key=lambda slot: slot.bulk - drains[slot].bulk)[:_DRAINS]
+    share = rng.uniform(*_SHAVED)
+    return [drains[slot] if slot in chosen else _blurred(slot, share, rng) for slot in slots]
 
 
 def _corridor(plan: Plan, rng: Random) -> tuple[int, int] | None:
@@ -162,17 +164,19 @@ def draw_void(plan: Plan, rng: Random) -> VoidGiven | None:
         return None
     width, soffit = corridor
     depth = min(soffit - _LOWEST_CEILING_MM // STEP_MM, _DEPTHS[1])
-    raised = rng.randrange(_BAYS - 1)
-    ceilings = [2 * (bay in (raised, raised + 1)) for bay in range(_BAYS)]
-    beams = [*rng.sample(range(2, 7), _BAYS - 1), 0]
+    count = rng.randint(*_BAYS)
+    raised = rng.choice((range(3), range(count - 3, count)))
+    ceilings = [bay in raised for bay in range(count)]
+    first = rng.randint(2, count - 5)
+    lines = first, rng.randint(first + 3, count - 2)
+    beams = dict(zip(lines, rng.sample(range(3, 6), 2), strict=True))
+    bays = [block((0, ceiling, width + 1, depth + 1)) for ceiling in ceilings]
+    gates = [block((0, 0, width + 1, depth + 1 - beams.get(line, 0))) for line in range(count)]
     for _ in range(_PACKINGS_TRIED):
-        void = _Void(width, depth, ceilings, beams)
-        room = [free.bit_count() for free in void.free]
-        slots = _packed(void, (0, 0, width + 1, depth + 1), rng)
-        fills = [1 - void.free[cut].bit_count() / room[cut] for cut in range(0, 3 * _BAYS, 3)]
+        slots = _with_drains(_packed(bays, gates, rng), rng)
         if (
             _SERVICES[0] <= len(slots) <= _SERVICES[1]
-            and sum(fills) / len(fills) >= _LEAST_FILL
+            and sum(slot.bulk for slot in slots) >= _LEAST_FILL * sum(map(int.bit_count, bays))
             and any(slot.fall for slot in slots)
         ):
             break
@@ -185,7 +189,7 @@ def draw_void(plan: Plan, rng: Random) -> VoidGiven | None:
         width_mm=width * STEP_MM,
         soffit_mm=soffit * STEP_MM,
         ceilings_mm=tuple((base + ceiling) * STEP_MM for ceiling in ceilings),
-        beams_mm=tuple((soffit - beam) * STEP_MM for beam in beams[:-1]),
+        beams_mm=tuple((soffit - beams.get(line, 0)) * STEP_MM for line in range(1, count)),
         services=tuple(map(_service, names, slots)),
         witness=tuple(
             (name, (slot.box[0] * STEP_MM, (base + slot.box[1]) * STEP_MM))
