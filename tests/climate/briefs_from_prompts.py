@@ -6,10 +6,11 @@ what it measures there.
 
 import math
 import re
+from collections import Counter
 from itertools import combinations, pairwise, product
 
 import numpy as np
-from shapely import LineString, Point, Polygon
+from shapely import LineString, MultiLineString, Point, Polygon, intersects, linestrings
 
 NUMBER = r"-?\d+(?:\.\d+)?"
 
@@ -58,21 +59,28 @@ class Prompt:
         return self.length("ceiling is #"), self.length("working plane #")
 
 
+def segments(starts, ends):
+    return linestrings(np.stack(np.broadcast_arrays(starts, ends), axis=-2))
+
+
 def within(value, least=-math.inf, most=math.inf):
     return float(least) - 1e-9 <= value <= float(most) + 1e-9, value
 
 
 def gallery_lighting(page, design):
     outlets, types, walls = page.spots("outlets, which"), page.rows("| Type |"), page.walls()
-    drop = np.subtract(*page.heights())
+    drop, walls = np.subtract(*page.heights()), MultiLineString(walls)
     for at, least, most in page.rows("| Exhibit |").values():
         [at], lux = page.points(at), 0
-        for outlet, kind in design.items():
-            if not LineString([at, outlets[outlet]]).intersects(walls).any():
-                away, (peak, n, _) = math.hypot(*(at - outlets[outlet]), drop), types[kind]
+        hidden = walls.intersects(segments(at, [outlets[outlet] for outlet in design]))
+        for (outlet, kind), is_hidden in zip(design.items(), hidden, strict=True):
+            if not is_hidden:
+                away, (peak, n, *_) = math.hypot(*(at - outlets[outlet]), drop), types[kind]
                 lux += float(peak) * (drop / away) ** (int(n) + 1) / away**2
         yield within(lux * page.number("an exhibit #"), least, most)
     yield within(sum(int(types[k][2]) for k in design.values()), most=page.number("at most # W"))
+    for kind, (*_, stock) in types.items():
+        yield within(list(design.values()).count(kind), most=stock)
 
 
 def studio_glazing(page, design):
@@ -82,25 +90,25 @@ def studio_glazing(page, design):
     for line in page.lines("- A neighbour's wall"):
         walls.append(LineString(page.points(line)))
         tops.append(float(re.search(rf"top is ({NUMBER})", line)[1]) * page.metres)
-    for at, least, most in page.rows("| Point |").values():
-        [at], total = page.points(at), 0
-        for bay, unit in design.items():
-            kind, area, centre = units[unit]
-            own, normal, level = None, np.array([0, 0, 1]), ceiling
-            if kind == "a wall bay":
-                own, level = min(walls, key=Point(bays[bay]).distance), float(centre.split()[0])
-                (x0, y0), (x1, y1) = own.coords
-                normal = np.array([y1 - y0, x0 - x1, 0]) / own.length
-            ray = np.array([*(bays[bay] - at), level - plane])
-            if not any(
-                LineString([at, at + ray[:2] * (top - plane) / ray[2]]).intersects(wall)
-                for wall, top in zip(walls, tops, strict=True)
-                if wall is not own
-            ):
-                away = np.linalg.norm(ray)
-                # The overcast sky's luminance, over the light that the whole of it gives.
-                luminance = (1 + 2 * ray[2] / away) / 3 / (7 * math.pi / 9)
-                total += 100 * luminance * float(area) * abs(ray @ normal) / away**3 * ray[2] / away
+    rows, rises = page.rows("| Point |").values(), np.array(tops)[:, None] - plane
+    points, totals = np.array([page.points(at)[0] for at, *_ in rows]), 0
+    for bay, unit in design.items():
+        kind, area, centre = units[unit]
+        own, normal, level = None, np.array([0, 0, 1]), ceiling
+        if kind == "a wall bay":
+            own, level = min(walls, key=Point(bays[bay]).distance), float(centre.split()[0])
+            (x0, y0), (x1, y1) = own.coords
+            normal = np.array([y1 - y0, x0 - x1, 0]) / own.length
+        rays = np.c_[bays[bay] - points, np.full(len(points), level - plane)]
+        ends = points[:, None] + rays[:, None, :2] * rises / (level - plane)
+        is_met = intersects(segments(points[:, None], ends), walls)
+        is_open = ~is_met[:, [wall is not own for wall in walls]].any(axis=1)
+        away = np.linalg.norm(rays, axis=1)
+        sine, solid_angle = rays[:, 2] / away, float(area) * abs(rays @ normal) / away**3
+        # The overcast sky's luminance, over the light that the whole of it gives.
+        luminance = (1 + 2 * sine) / 3 / (7 * math.pi / 9)
+        totals += 100 * luminance * solid_angle * sine * is_open
+    for total, (_, least, most) in zip(totals, rows, strict=True):
         yield within(total * page.number("where # is the transm"), least, most)
     glass = sum(float(units[unit][1]) for unit in design.values())
     yield within(glass, most=page.number("at most # m²"))
@@ -116,17 +124,19 @@ def terrace_canopies(page, design):
         for line in page.lines("flat-topped")
     ]
 
-    def is_shaded(at, sun):
-        run = sun[:2] @ axes / sun[2]
-        return any(math.dist(at + run * (h - head), c) < d / 2 for c, d, h, _ in discs) or any(
-            LineString([at, at + run * (top - head)]).intersects(block) for block, top in blocks
-        )
-
-    seats = page.rows("| Seat |").values()
-    for season, suns in enumerate(page.suns()):
-        for at, *least in seats:
-            count = sum(is_shaded(page.points(at)[0], sun) != bool(season) for sun in suns)
+    seats, (summer, winter) = page.rows("| Seat |").values(), page.suns()
+    heads = np.array([page.points(at) for at, *_ in seats])
+    runs = np.array([sun[:2] @ axes / sun[2] for sun in (*summer, *winter)])
+    is_shaded = np.zeros((len(heads), len(runs)), dtype=bool)
+    for centre, diameter, height, _ in discs:
+        is_shaded |= np.linalg.norm(heads + runs * (height - head) - centre, axis=2) < diameter / 2
+    for block, top in blocks:
+        is_shaded |= block.intersects(segments(heads, heads + runs * (top - head)))
+    for season, is_met in enumerate((is_shaded[:, : len(summer)], ~is_shaded[:, len(summer) :])):
+        for count, (_, *least) in zip(is_met.sum(axis=1), seats, strict=True):
             yield within(count, least[season])
+    for count, row in zip(is_shaded.sum(axis=0), page.tables("| Season |")[0], strict=True):
+        yield within(count, *row[2].split(" to "))
     overlaps = (a[1] / 2 + b[1] / 2 - math.dist(a[0], b[0]) for a, b in combinations(discs, 2))
     yield within(sum(overlap > 0.01 + 1e-9 for overlap in overlaps), most=0)
     yield within(sum(disc[3] for disc in discs), most=page.number("cost is at most #"))
@@ -142,26 +152,41 @@ def facade_shading(page, design):
         along = np.array([lies == "level", lies != "level"]) * float(length) * page.metres
         plates.append((page.points(at)[0], along, page.number(f"{blade} is # m")))
 
-    def shadows(sun):
-        fall = -np.array([sun @ right, sun[2]]) / (sun @ out)
-        return [Polygon([at, at + u, at + u + d * fall, at + d * fall]) for at, u, d in plates]
+    windows, shares = page.rows("| Window |").values(), list(product((1, 3, 5, 7), repeat=2))
+    sizes = np.array([row[2:4] for row in windows], dtype=float) * page.metres
+    points = np.array([page.points(row[0]) for row in windows]) + sizes[:, None] * shares / 8
+    storeys = page.lines("| Season |")[0][2:-2].split(" | ")[2:]
+    is_on = np.array([[row[1] == storey for row in windows] for storey in storeys])
+    limits = [limit for row in windows for limit in row[4:]]
+    limits += list(np.array(page.tables("| Season |")[0])[:, 2:].T.flat)
 
-    seasons = [list(map(shadows, suns)) for suns in page.suns()]
-    for at, width, height, *limits in page.rows("| Window |").values():
-        size = np.array([width, height], dtype=float) * page.metres
-        points = [Point(page.points(at)[0] + size * e / 8) for e in product((1, 3, 5, 7), repeat=2)]
-        for times, limit in zip(seasons, limits, strict=True):
-            count = sum(not point.intersects(cast).any() for cast in times for point in points)
-            yield within(count, *["0", *limit.split(" to ")][-2:])
+    def is_lit(sun, grown):
+        fall = -np.array([sun @ right, sun[2]]) / (sun @ out)
+        corners = np.array([[at, at + u, at + u + d * fall, at + d * fall] for at, u, d in plates])
+        corners = corners @ [1, 1j]
+        sides = np.roll(corners, -1, axis=1) - corners
+        left = (((points @ [1, 1j])[..., None, None] - corners) * abs(sides) / sides).imag
+        inwards = left * np.sign((sides[:, 1:2] / sides[:, :1]).imag)
+        return ~(inwards > -grown).all(axis=-1).any(axis=-1)
+
+    for end, sign in ("least", -1), ("most", 1):
+        grown = sign * page.number("is moved # mm") / 1000
+        lit = np.array([[is_lit(sun, grown) for sun in suns] for suns in page.suns()])
+        counts = [
+            *lit.sum(axis=(1, 3)).T.flat,
+            *(lit.sum(axis=3) @ is_on.T).transpose(2, 0, 1).flat,
+        ]
+        for count, limit in zip(counts, limits, strict=True):
+            yield within(count, **{end: limit.split(" to ")[end == "most"]})
     area = sum(np.linalg.norm(along) * depth for _, along, depth in plates)
     yield within(area, most=page.number("at most # m²"))
 
 
 def retrofit_package(page, design):
-    measures, rooms = page.rows("| Measure |"), page.rows("| Room | Other")
+    measures, rooms = page.rows("| Measure |"), page.rows("| Room | Storey")
     reveals, joints = page.rows("| The wall is |"), page.rows("| | untreated")
-    loss = {room: float(other) for room, (other, _) in rooms.items()}
-    carbon, labour, cost, scaffolded, walls = 0, 0, 0, set(), {}
+    loss = {room: float(other) for room, (_, other, _) in rooms.items()}
+    carbon, cost, scaffolded, walls, labour, used = 0, 0, set(), {}, Counter(), Counter()
 
     def side(name):
         return f"treated {measures[design[name]][2]}" if name in design else "untreated"
@@ -170,9 +195,10 @@ def retrofit_package(page, design):
         wall, windows = cells[:7], cells[7:10] + cells[11:]
         for kind, (name, area, u, *quotes) in ("a wall", wall), ("windows", windows):
             if name in design:
-                *_, u, kg, hours = measures[design[name]]
+                *_, u, kg, hours, _ = measures[design[name]]
                 carbon += float(area) * float(kg)
-                labour += float(area) * float(hours)
+                labour[rooms[room][0]] += float(area) * float(hours)
+                used[design[name]] += float(area)
                 cost += int(
                     quotes[[m for m in measures if measures[m][0] == kind].index(design[name])]
                 )
@@ -186,11 +212,14 @@ def retrofit_package(page, design):
             psi = joints[side(a)][list(joints).index(side(b))]
             loss[walls[wall]] += float(length) * float(psi) / 2
     cost += sum(page.number(f"- {facade}: the scaffold costs #") for facade in scaffolded)
-    for room, (_, most) in rooms.items():
+    for room, (*_, most) in rooms.items():
         yield within(loss[room], most=most)
+    for most, storey in re.findall(r"(\d+) hours on (.+?)(?:, |\.\n)", page.text):
+        yield within(labour[storey], most=most)
+    for measure, (*_, order) in measures.items():
+        yield within(used[measure], *order.split(" to "))
     yield within(sum(loss.values()), most=page.number("at most # W/K"))
     yield within(carbon, most=page.number("at most # kg"))
-    yield within(labour, most=page.number("at most # hours"))
     yield within(cost, most=page.number("cost at most #"))
 
 
@@ -200,7 +229,7 @@ def summer_timetable(page, design):
     uppers = [0.31 * mean + 21.3 for mean in means]
     booked = [each for own in design.values() for each in enumerate(own)]
     yield within(len(booked) - len(set(booked)), most=0)
-    for group, (size, hours, degree_hours, fixed) in page.rows("| Group |").items():
+    for group, (size, hours, *degree_hours, fixed) in page.rows("| Group |").items():
         own, excesses = design[group], []
         for period, room in enumerate(own):
             _, fans, *days = rooms[room]
@@ -208,8 +237,9 @@ def summer_timetable(page, design):
                 reading = float(day.split(", ")[period])
                 excesses.append(max(reading - upper - 1.2 * (fans == "yes" and reading > 25), 0))
         yield within(sum(excess > 0 for excess in excesses), most=hours)
-        yield within(sum(excesses), most=degree_hours)
         yield within(sum(int(rooms[room][0]) < int(size) for room in own), most=0)
         kept = ["none", *(f"period {period} in {room}" for period, room in enumerate(own, 1))]
         yield within(int(fixed not in kept), most=0)
+        for day, most in enumerate(degree_hours):
+            yield within(sum(excesses[day :: len(uppers)]), most=most)
         yield within(sum(a != b for a, b in pairwise(own)), most=page.number("more than # times"))

@@ -116,7 +116,7 @@ def test_overlapping_cover_is_counted_once_after_every_change():
     rng = np.random.default_rng(0)
     table = with_none(rng.random((5, 3, 2, 64)) < 0.3)
     choice = np.array([Random(k).randrange(4) for k in range(5)])
-    after = uncovered(table)(choice)
+    after = uncovered(table.reshape(5, 4, -1), np.arange(2).repeat(64), 2)(choice)
     for slot, option in product(range(5), range(4)):
         changed = np.where(np.arange(5) == slot, option, choice)
         assert (after[slot, option] == (~table[range(5), changed].any(axis=0)).sum(axis=1)).all()

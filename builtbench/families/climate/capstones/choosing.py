@@ -149,32 +149,26 @@ def summed(table: Values) -> Changes:
     return changes
 
 
-def uncovered(is_covered: NDArray[np.bool_]) -> Changes:
-    """Where effects overlap: how many of each target's points, at most 64, nothing covers.
+def uncovered(is_covered: NDArray[np.bool_], targets: Choice, count: int) -> Changes:
+    """Where effects overlap: how many of each of `count` targets' points nothing covers.
 
-    The table is by slot, option (with none first), target and point.
+    The table is by slot, option (with none first) and point. `targets` gives each point's.
     """
-    points = is_covered.shape[-1]
-    bits = np.zeros((*is_covered.shape[:-1], 64), dtype=bool)
-    bits[..., :points] = is_covered
-    masks = np.packbits(bits, axis=-1).view(np.uint64)[..., 0]
+    slots, options, points = is_covered.shape
+    row, point = np.divmod(np.flatnonzero(is_covered), points)
+    places, bins = row // options * points + point, row * count + targets[point]
 
     def changes(choice: Choice) -> Values:
-        own = masks[np.arange(len(choice)), choice]
-        others = np.zeros_like(own)
-        others[1:] = np.bitwise_or.accumulate(own)[:-1]
-        others[:-1] |= np.bitwise_or.accumulate(own[::-1])[-2::-1]
-        return np.subtract(float(points), _bits_set(others[:, None] | masks))
+        own = is_covered[np.arange(slots), choice].view(np.uint8)
+        layers = own.sum(axis=0, dtype=np.uint8)
+        is_alone = (own == layers).ravel()[places]
+        alone = np.bincount(bins[is_alone], minlength=slots * options * count)
+        alone = alone.reshape(slots, options, count)
+        bare = np.bincount(targets, layers == 0, count)
+        after: Values = (bare + alone[np.arange(slots), choice])[:, None] - alone
+        return after
 
     return changes
-
-
-def _bits_set(words: NDArray[Any]) -> Values:
-    """Sums neighbouring fields of 1, 2 and 4 bits, then all the bytes. NumPy 1 has no such call."""
-    words = words - (words >> 1 & 0x5555555555555555)
-    words = (words & 0x3333333333333333) + (words >> 2 & 0x3333333333333333)
-    words = words + (words >> 4) & 0x0F0F0F0F0F0F0F0F
-    return np.asarray(words * 0x0101010101010101 >> 56, dtype=float)
 
 
 def scattered(allowed: NDArray[np.bool_], count: int, rng: Random) -> Choice:
@@ -191,8 +185,9 @@ def rounded_up(value: float, step: float) -> float:
     return round(ceil(value / step - _ROUNDING) * step, 6)
 
 
-def bands(values: Values, step: float, rng: Random) -> Iterator[dict[str, float]]:
-    """Each reaches 2% to 4% either way, and on to a round figure, so its middle is no guide."""
+def bands(values: Values, share: float, step: float, rng: Random) -> Iterator[dict[str, float]]:
+    """Each is `share` wide, and on to round figures. Its middle is no guide to the value."""
     for value in values.tolist():
-        least = round(floor(value * rng.uniform(0.96, 0.98) / step) * step, 6)
-        yield {"least": least, "most": rounded_up(value * rng.uniform(1.02, 1.04), step)}
+        below = share * rng.uniform(0.25, 0.75)
+        least = round(floor(value * (1 - below) / step) * step, 6)
+        yield {"least": least, "most": rounded_up(value * (1 + share - below), step)}

@@ -17,6 +17,7 @@ from builtbench.engines.facades import OuterWall, on_wall
 from builtbench.families.building.measuring import labels
 from builtbench.families.climate.capstones.asking import capstone, is_hard
 from builtbench.families.climate.capstones.choosing import (
+    Choice,
     Limit,
     Pick,
     Planted,
@@ -25,7 +26,6 @@ from builtbench.families.climate.capstones.choosing import (
     scattered,
     summed,
     uncovered,
-    with_none,
 )
 from builtbench.families.climate.capstones.seasons import Suns, evenly, has_winter_sun, suns_on
 from builtbench.families.climate.capstones.spots import Spot, points_of, to_cm
@@ -42,14 +42,17 @@ from builtbench.model.restating import in_metres
 from builtbench.model.site import Location
 from builtbench.model.terms import Difficulty
 
-_WINDOWS = (10, 15)
+_WINDOWS, _STOREYS = (16, 24), 3
 _SHARES = (np.arange(4) + 0.5) / 4
 """Of a window's width and height: where it is checked."""
-_TIMES = 4
+_SEASONS, _TIMES = ("summer", "equinox", "winter"), 4
 _DEPTHS_M = (0.3, 0.6, 0.9, 1.2, 1.5)
-_WIDEST_DEG = 72
+_OBLIQUE_DEG = (4, 72)
 """Of the sun from the wall's normal, in plan."""
-_EDGE_M = 0.004
+_EDGE_M = 0.001
+"""By which the witness's shadows may move, with no help from the judge."""
+_WINDOW_SPARE, _STOREY_SPARE = (9, 14), 1
+"""How much wider than the witness needs each range of counts is."""
 _USED_SHARE = 0.8
 _PIER_M, _REACH_M = 0.2, 0.9
 
@@ -57,11 +60,20 @@ _PIER_M, _REACH_M = 0.2, 0.9
 class Glass(Spot, frozen=True):
     """At its lower left corner."""
 
+    storey: Id
     width: Size
     height: Size
-    summer_most: int = 0
+    summer: tuple[int, int] = (0, 0)
     equinox: tuple[int, int] = (0, 0)
     winter: tuple[int, int] = (0, 0)
+
+
+class Zone(Record, frozen=True):
+    """The windows of one storey."""
+
+    id: Id
+    counts: tuple[tuple[int, int], ...] = ()
+    """The range at each time of summer, then the equinox, then winter."""
 
 
 class Rail(Spot, frozen=True):
@@ -80,16 +92,22 @@ class Elevation(Planted, frozen=True):
     units: Units = "m"
     azimuth_deg: float
     windows: Unordered[Glass]
+    zones: Unordered[Zone]
     rails: Unordered[Rail]
     blades: Unordered[Blade]
     summer: Suns
     equinox: Suns
     winter: Suns
     plate_m2: float = 0
+    doubt_mm: int = 3
+    """By which the judge moves each edge of a shadow in the design's favour."""
 
 
-def _shadows(given: Elevation, grown_m: float = 0) -> NDArray[np.bool_]:
-    """By rail and blade (with none first), window and season, then time and point."""
+def _shadows(given: Elevation, grown_m: float) -> Iterator[NDArray[np.bool_]]:
+    """With each edge moved in, then out: by rail, blade (with none first), and ray.
+
+    The rays are by window, time and point.
+    """
     sun = on_wall(positions((*given.summer, *given.equinox, *given.winter)), given.azimuth_deg)
     sizes = np.array([(each.width, each.height) for each in given.windows]).T[..., None, None]
     glass = sizes[0] * _SHARES + 1j * sizes[1] * _SHARES[:, None]
@@ -98,18 +116,23 @@ def _shadows(given: Elevation, grown_m: float = 0) -> NDArray[np.bool_]:
     turns = np.array([1 if rail.is_level else -1j for rail in given.rails]).reshape(-1, 1, 1, 1)
     at = (points - points_of(given.rails).reshape(turns.shape)) * turns
     run = ((sun.right + 1j * sun.up) / sun.out)[:, None] * turns
-    across = np.where(np.abs(run.imag) < 1e-6, 1e-6, run.imag)
-    out_m = -at.imag / across
+    out_m = -at.imag / run.imag
     along_m = at.real + out_m * run.real
     lengths_m = np.array([rail.length for rail in given.rails]).reshape(turns.shape)
-    # A plate that is moved by a rounding is met sooner or later, and so elsewhere along it.
-    deeper_m = grown_m / np.abs(across)
-    longer_m = grown_m + deeper_m * np.abs(run.real)
-    is_met = (out_m > 0) & (along_m > -longer_m) & (along_m < lengths_m + longer_m)
-    needed_m = np.where(is_met, out_m - deeper_m, np.inf).reshape(len(turns), 1, -1)
-    depths_m = np.array([[blade.depth_m] for blade in given.blades])
-    is_shaded = (needed_m < depths_m).reshape(len(turns), len(depths_m), 3 * len(glass), -1)
-    return with_none(is_shaded)
+    inside_m = np.minimum(along_m, lengths_m - along_m) * np.abs(run.imag / np.abs(run))
+    inside_m = np.minimum(inside_m, out_m * np.abs(run.imag))
+    depths_m = np.array([[-np.inf], *([blade.depth_m] for blade in given.blades)])
+    for m in -grown_m, grown_m:
+        needed_m = np.where(inside_m > -m, out_m - m / np.abs(run.imag), np.inf)
+        yield needed_m.reshape(len(turns), 1, -1) < depths_m
+
+
+def _targets(given: Elevation) -> tuple[Choice, Choice]:
+    """For each ray: its window and season, and its storey and time."""
+    ids = [zone.id for zone in given.zones]
+    zones = np.array([ids.index(each.storey) for each in given.windows])
+    window, time, _ = np.indices((len(given.windows), 3 * _TIMES, len(_SHARES) ** 2))
+    return (3 * window + time // _TIMES).ravel(), (3 * _TIMES * zones[window] + time).ravel()
 
 
 @remembered
@@ -117,19 +140,24 @@ def _problem(stated: Elevation) -> Problem:
     given = in_metres(stated)
     depths_m = [0, *(blade.depth_m for blade in given.blades)]
     plates_m2 = np.outer([rail.length for rail in given.rails], depths_m)
-    counts, areas = uncovered(_shadows(given)), summed(plates_m2[..., None])
-    limits = []
-    for each in given.windows:
-        limits += [
-            Limit(f"summer count of {each.id}", most=each.summer_most),
-            Limit(f"equinox count of {each.id}", *each.equinox),
-            Limit(f"winter count of {each.id}", *each.winter),
-        ]
+    names = [f"{season} count of {each.id}" for each in given.windows for season in _SEASONS]
+    times = [f"{name} count at {sun.time}" for name in _SEASONS for sun in getattr(given, name)]
+    names += [f"{time} on {zone.id}" for zone in given.zones for time in times]
+    ranges = [r for each in given.windows for r in (each.summer, each.equinox, each.winter)]
+    ranges += [each for zone in given.zones for each in zone.counts]
+    counts = [
+        uncovered(is_shaded, targets, targets.max() + 1)
+        for is_shaded in _shadows(given, given.doubt_mm / 1000)
+        for targets in _targets(given)
+    ]
+    parts = (*counts, summed(plates_m2[..., None]))
+    limits = [Limit(name, least) for name, (least, _) in zip(names, ranges, strict=True)]
+    limits += [Limit(name, most=most) for name, (_, most) in zip(names, ranges, strict=True)]
     return Problem(
         [rail.id for rail in given.rails],
         [blade.id for blade in given.blades],
         np.ones(plates_m2.shape, dtype=bool),
-        lambda choice: np.concatenate([counts(choice), areas(choice)], axis=2),
+        lambda choice: np.concatenate([part(choice) for part in parts], axis=2),
         [*limits, Limit("plate in m²", most=given.plate_m2)],
     )
 
@@ -143,28 +171,38 @@ def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -
     used = [(at, draft.blades[k - 1]) for at, k in zip(draft.rails, witness, strict=True) if k]
     built = draft.model_copy(update={"rails": tuple(rail for rail, _ in used)})
     chosen = np.arange(len(used)), witness[witness > 0]
-    least, most = (
-        (~_shadows(built, m)[chosen].any(axis=0)).sum(axis=1).reshape(-1, 3).tolist()
-        for m in (_EDGE_M, -_EDGE_M)
+    lit = [np.asarray(~each[chosen].any(axis=0)) for each in _shadows(built, _EDGE_M)]
+    spares = rng.randint(*_WINDOW_SPARE), _STOREY_SPARE
+    own, shared = (
+        list(_ranges(targets, lit, spare, rng))
+        for targets, spare in zip(_targets(draft), spares, strict=True)
     )
-    windows = []
-    for window, lows, highs in zip(draft.windows, least, most, strict=True):
-        summer, equinox, winter = map(_range, lows, highs, [rng] * 3)
-        ranges = {"summer_most": summer[1], "equinox": equinox, "winter": winter}
-        windows.append(window.model_copy(update=ranges))
+    windows = [
+        window.model_copy(update=dict(zip(_SEASONS, own[3 * place :], strict=False)))
+        for place, window in enumerate(draft.windows)
+    ]
+    zones = [
+        Zone(id=zone.id, counts=tuple(shared[3 * _TIMES * place :][: 3 * _TIMES]))
+        for place, zone in enumerate(draft.zones)
+    ]
     brief = {
         "windows": tuple(windows),
-        "plate_m2": rounded_up(1.01 * sum(r.length * blade.depth_m for r, blade in used), 0.1),
+        "zones": tuple(zones),
+        "plate_m2": rounded_up(1.002 * sum(r.length * blade.depth_m for r, blade in used), 0.1),
         "witness": tuple(Pick(slot=rail.id, option=blade.id) for rail, blade in used),
     }
     given = draft.model_copy(update=brief)
     return given if is_hard(_problem(given), witness) else None
 
 
-def _range(least: int, most: int, rng: Random) -> tuple[int, int]:
-    """Two counts wider, on either side or both."""
-    below = rng.randint(0, 2)
-    return max(least - below, 0), min(most + 2 - below, _TIMES * len(_SHARES) ** 2)
+def _ranges(
+    targets: Choice, lit: Sequence[NDArray[np.bool_]], spare: int, rng: Random
+) -> Iterator[tuple[int, int]]:
+    """From each target's count with shadows grown to that with them shrunk, and `spare` more."""
+    counts = (np.bincount(targets, is_lit).astype(int).tolist() for is_lit in lit)
+    for most, least, points in zip(*counts, np.bincount(targets).tolist(), strict=True):
+        below = rng.randint(0, spare)
+        yield max(least - below, 0), min(most + spare - below, points)
 
 
 def _facade(shell: Shell, location: Location, rng: Random) -> Elevation | None:
@@ -174,19 +212,21 @@ def _facade(shell: Shell, location: Location, rng: Random) -> Elevation | None:
     for wall, panes in rng.sample(walls := _open_walls(shell), len(walls)):
         azimuth_deg = round(wall.azimuth_deg(shell.north_deg)) % 360
         summer, equinox, winter = (
-            [s for s in day if abs((s.azimuth_deg - azimuth_deg + 180) % 360 - 180) <= _WIDEST_DEG]
-            for day in days
+            [sun for sun in day if _is_oblique(sun.azimuth_deg - azimuth_deg)] for day in days
         )
         if min(len(summer), len(equinox), len(winter)) < _TIMES:
             continue
-        storeys = sorted({pane.storey for pane in panes}, key=lambda s: shell.storey(s).level)[:3]
+        storeys = sorted({pane.storey for pane in panes}, key=lambda s: shell.storey(s).level)
+        storeys = storeys[:_STOREYS]
         panes = [pane for pane in panes if pane.storey in storeys]
-        first = rng.randint(0, max(len(panes) - _WINDOWS[1], 0))
-        panes, windows, rails = panes[first : first + _WINDOWS[1]], list[Glass](), list[Rail]()
+        count = rng.randint(*_WINDOWS)
+        first = rng.randint(0, max(len(panes) - count, 0))
+        panes, windows, rails = panes[first : first + count], list[Glass](), list[Rail]()
         for storey in map(shell.storey, storeys):
             row = [
                 Glass(
                     id=pane.id,
+                    storey=storey.id,
                     at=to_cm(complex(_left_m(wall, pane), storey.level + pane.sill)),
                     width=round(pane.width, 2),
                     height=round(pane.head - pane.sill, 2),
@@ -202,6 +242,7 @@ def _facade(shell: Shell, location: Location, rng: Random) -> Elevation | None:
         draft = Elevation(
             azimuth_deg=azimuth_deg,
             windows=tuple(windows),
+            zones=tuple(Zone(id=name) for name in dict.fromkeys(w.storey for w in windows)),
             rails=tuple(rail.model_copy(update={"id": name}) for name, rail in names),
             blades=tuple(Blade(id=f"D{round(100 * m)}", depth_m=m) for m in _DEPTHS_M),
             summer=evenly(summer, _TIMES),
@@ -211,6 +252,10 @@ def _facade(shell: Shell, location: Location, rng: Random) -> Elevation | None:
         if not any(_faults(draft)):
             return draft
     return None
+
+
+def _is_oblique(turn_deg: float) -> bool:
+    return _OBLIQUE_DEG[0] <= abs((turn_deg + 180) % 360 - 180) <= _OBLIQUE_DEG[1]
 
 
 @remembered

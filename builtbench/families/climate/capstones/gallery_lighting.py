@@ -31,8 +31,9 @@ from builtbench.model.records import Unordered, remembered
 from builtbench.model.restating import in_metres
 from builtbench.model.terms import Difficulty
 
-_EXHIBITS, _OUTLETS = (20, 32), (32, 64)
-_LIT_SHARE = 0.42
+_EXHIBITS, _OUTLETS = (30, 48), (44, 80)
+_BAND_SHARE = (0.03, 0.08)
+_LIT_SHARE = 0.45
 """Of the outlets."""
 _BEAMS = ((1, 650), (1, 1100), (2, 850), (4, 500), (5, 900))
 """Each type's exponent and, roughly, its lumens."""
@@ -41,12 +42,16 @@ _LEAST_LUX = 50
 _LAYOUTS_TRIED = 10
 
 
+class Stocked(Luminaire, frozen=True):
+    stock: int = 0
+
+
 class Gallery(Planted, frozen=True):
     room: LitRoom
     outlets: Unordered[Spot]
     exhibits: Unordered[Check]
     """Their ranges are in lux."""
-    types: Unordered[Luminaire]
+    types: Unordered[Stocked]
     maintenance_factor: float
     power_w: int = 0
 
@@ -63,25 +68,29 @@ def _problem(stated: Gallery) -> Problem:
         lux = illuminance_lux(kind.peak_cd, kind.exponent, scene.height_m, offsets_m)
         table[:, place, :-1] = lux * seen * given.maintenance_factor
         table[:, place, -1] = kind.power_w
-    table = with_none(table)
+    used = np.tile(np.eye(len(given.types)), (len(outlets), 1, 1))
+    table = with_none(np.concatenate([table, used], axis=2))
     limits = [Limit(f"lux at {each.id}", each.least, each.most) for each in given.exhibits]
+    limits.append(Limit("power in W", most=given.power_w))
+    limits += [Limit(f"number of {kind.id}", most=kind.stock) for kind in given.types]
     return Problem(
         [outlet.id for outlet in given.outlets],
         [kind.id for kind in given.types],
         np.ones(table.shape[:2], dtype=bool),
         summed(table),
-        [*limits, Limit("power in W", most=given.power_w)],
+        limits,
     )
 
 
 def _ask(setting: Setting[Plan, Any], difficulty: Difficulty, rng: Random) -> Gallery | None:
     if not (room := spots.large_room(setting.subject, rng)):
         return None
+    room = room.model_copy(update={"ceiling": rng.choice((3.4, 3.6, 3.8))})
     scene = scene_of(room)
     exhibits = spots.points_in(scene, _EXHIBITS[1], 0.4, rng)
     if len(exhibits) < _EXHIBITS[0]:
         return None
-    grid = spots.module_grid(Frame.round(scene.loops[0]), round(sqrt(scene.polygon.area / 90), 1))
+    grid = spots.module_grid(Frame.round(scene.loops[0]), round(sqrt(scene.polygon.area / 125), 1))
     grid = grid[scene.admits(grid, 0.3)]
     is_steady = sight_lines(grid, exhibits, scene.obstacles)[1].min(axis=1) > _GRAZE_M
     grid = grid[is_steady & (np.abs(grid[:, None] - exhibits).min(axis=1) > 0.15)]
@@ -98,25 +107,27 @@ def _ask(setting: Setting[Plan, Any], difficulty: Difficulty, rng: Random) -> Ga
     problem = _problem(draft)
     count = round(_LIT_SHARE * len(grid))
     layouts = (scattered(problem.allowed, count, rng) for _ in range(_LAYOUTS_TRIED))
-    witness = max(layouts, key=lambda layout: problem.measured(layout)[:-1].min().round(6))
-    lux, [power_w] = np.split(problem.measured(witness), [-1])
-    if lux.min() < _LEAST_LUX:
+    witness = max(layouts, key=lambda each: problem.measured(each)[: len(exhibits)].min().round(6))
+    lux, [power_w, *used] = np.split(problem.measured(witness), [len(exhibits)])
+    if lux.min() < _LEAST_LUX or not all(used):
         return None
-    ranged = zip(draft.exhibits, bands(lux, 5, rng), strict=True)
+    ranged = zip(draft.exhibits, bands(lux, rng.uniform(*_BAND_SHARE), 1, rng), strict=True)
+    stocked = zip(draft.types, used, strict=True)
     brief = {
         "exhibits": tuple(exhibit.model_copy(update=band) for exhibit, band in ranged),
-        "power_w": round(power_w * 1.01),
+        "types": tuple(kind.model_copy(update={"stock": round(n)}) for kind, n in stocked),
+        "power_w": round(power_w),
     }
     given = draft.model_copy(update={**brief, "witness": problem.picks(witness)})
     return given if is_hard(_problem(given), witness) else None
 
 
-def _types(rng: Random) -> Iterator[Luminaire]:
+def _types(rng: Random) -> Iterator[Stocked]:
     beams = rng.sample(_BEAMS, len(_BEAMS))
     for name, (exponent, usual_lm) in zip(labels("L", len(beams), rng), beams, strict=True):
         peak_cd = round(usual_lm * rng.uniform(0.88, 1.12) / flux_lm(1, exponent), -1)
         power_w = round(flux_lm(peak_cd, exponent) / rng.uniform(80, 110))
-        yield Luminaire(id=name, peak_cd=peak_cd, exponent=exponent, power_w=power_w)
+        yield Stocked(id=name, peak_cd=peak_cd, exponent=exponent, power_w=power_w)
 
 
 def _faults(stated: Gallery) -> Iterator[str]:

@@ -15,6 +15,7 @@ from builtbench.families.climate.capstones.choosing import (
     Planted,
     Problem,
     Values,
+    bands,
     rounded_up,
     summed,
 )
@@ -43,9 +44,14 @@ _WINDOWS = (
 )
 _JOINT_PSI = ((0.1, 0.35, 0.3), (0.35, 0.25, 0.7), (0.3, 0.7, 0.05))
 _REVEAL_PSI = ((0.05, 0.1), (0.1, 0.25), (0.35, 0.05))
+_REBATE_M2, _MOST_REVISIONS = 25, 40
 _PENALTY_A_W_K = 2000
-_TOTALS = 4
-"""Loss, carbon, labour and cost, which follow the rooms' losses."""
+_TOTALS = 3
+"""Loss, carbon and cost. Before them come rooms' losses, storeys' labour and measures' areas."""
+_ORDER_SHARE = (0.02, 0.05)
+"""The width of the range of a measure's area."""
+_WHIM = 0.12
+"""How far the witness's client misjudges each quote, so that no set of prices leads to it."""
 
 
 class Measure(Record, frozen=True):
@@ -55,6 +61,9 @@ class Measure(Record, frozen=True):
     u: float
     carbon_kg_m2: int
     labour_h_m2: float
+    least: float = 0
+    most: float = 0
+    """In m², as is the least."""
 
 
 class Retrofit(Planted, frozen=True):
@@ -68,8 +77,12 @@ class Retrofit(Planted, frozen=True):
     """By the side of the wall's measure, and whether the windows are new."""
     loss_w_k: float = 0
     carbon_kg: float = 0
-    labour_h: float = 0
     budget: float = 0
+
+
+def _limit_count(given: Retrofit) -> int:
+    parts = given.survey.rooms, given.survey.phases, given.for_walls, given.for_windows
+    return sum(map(len, parts)) + _TOTALS
 
 
 def _alone(given: Retrofit) -> tuple[Values, Values]:
@@ -77,16 +90,19 @@ def _alone(given: Retrofit) -> tuple[Values, Values]:
     survey, walls = given.survey, len(given.for_walls)
     rooms, facades = ([each.id for each in part] for part in (survey.rooms, survey.facades))
     shape = 2 * len(survey.panels), 1 + walls + len(given.for_windows)
-    table, needs = np.zeros((*shape, len(rooms) + _TOTALS)), np.zeros((*shape, len(facades)))
+    table, needs = np.zeros((*shape, _limit_count(given))), np.zeros((*shape, len(facades)))
+    phases = [phase.id for phase in survey.phases]
     for place, panel in enumerate(survey.panels):
         room, facade = rooms.index(panel.room), facades.index(panel.facade)
+        phase = len(rooms) + phases.index(survey.rooms[room].storey)
         kinds = (panel.wall, given.for_walls, 1), (panel.windows, given.for_windows, 1 + walls)
         for slot, (element, measures, first) in enumerate(kinds, start=2 * place):
             table[slot, :, room] = element.area_m2 * element.u
             for k, (each, quote) in enumerate(zip(measures, element.quotes, strict=True), first):
                 table[slot, k, room] = element.area_m2 * each.u
-                table[slot, k, -3] = element.area_m2 * each.carbon_kg_m2
-                table[slot, k, -2:] = element.area_m2 * each.labour_h_m2, quote
+                table[slot, k, phase] = element.area_m2 * each.labour_h_m2
+                table[slot, k, len(rooms) + len(phases) + k - 1] = element.area_m2
+                table[slot, k, -2:] = element.area_m2 * each.carbon_kg_m2, quote
                 needs[slot, k, facade] = each.side == "outside"
     table[0, :, : len(rooms)] += [room.other_w_k for room in survey.rooms]
     table[..., -_TOTALS] = table[..., : len(rooms)].sum(axis=2)
@@ -100,7 +116,7 @@ def _bridges(given: Retrofit) -> Iterator[tuple[int, int, Values, Values]]:
     joint_psi = np.array(given.joint_psi)[sides][:, sides]
     reveal_psi = np.array(given.reveal_psi)[sides][:, sides // 2]
     ids, slots = [room.id for room in survey.rooms], [p.wall.id for p in survey.panels]
-    shares = np.eye(len(ids) + _TOTALS)[[ids.index(panel.room) for panel in survey.panels]]
+    shares = np.eye(_limit_count(given))[[ids.index(panel.room) for panel in survey.panels]]
     shares[:, -_TOTALS] = 1
     for place, panel in enumerate(survey.panels):
         yield 2 * place, 2 * place + 1, reveal_psi, shares[place] * panel.reveals_m
@@ -134,10 +150,11 @@ def _problem(given: Retrofit) -> Problem:
     allowed = (table[..., -1] > 0) & ~is_barred
     allowed[:, 0] = True
     limits = [Limit(f"loss of {room.id} in W/K", most=room.most_w_k) for room in survey.rooms]
+    limits += [Limit(f"hours on {phase.id}", most=phase.labour_h) for phase in survey.phases]
+    limits += [Limit(f"m² of {m.id}", m.least, m.most) for m in given.for_walls + given.for_windows]
     limits += [
         Limit("total loss in W/K", most=given.loss_w_k),
         Limit("carbon in kg", most=given.carbon_kg),
-        Limit("labour in hours", most=given.labour_h),
         Limit("cost", most=given.budget),
     ]
     elements = [each.id for panel in survey.panels for each in (panel.wall, panel.windows)]
@@ -174,17 +191,28 @@ def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -
         reveal_psi=_REVEAL_PSI,
     )
     problem = _problem(draft)
-    witness = _best_value(problem, rng)
-    *rooms_w_k, loss_w_k, carbon_kg, labour_h, cost = problem.measured(witness).tolist()
+    witness = _best_value(draft, rng)
+    ends = np.cumsum([len(survey.rooms), len(survey.phases), len(measures)])
+    rooms_w_k, labour_h, areas_m2, totals = np.split(problem.measured(witness), ends)
+    if np.bincount(witness, minlength=len(measures) + 1)[1:].min() < 2:
+        return None
     rooms = tuple(
-        room.model_copy(update={"most_w_k": rounded_up(w_k * rng.uniform(1.01, 1.2), 0.5)})
-        for room, w_k in zip(survey.rooms, rooms_w_k, strict=True)
+        room.model_copy(update={"most_w_k": rounded_up(w_k * rng.uniform(1.01, 1.15), 0.5)})
+        for room, w_k in zip(survey.rooms, rooms_w_k.tolist(), strict=True)
     )
+    phases = tuple(
+        phase.model_copy(update={"labour_h": rounded_up(hours * 1.003, 1)})
+        for phase, hours in zip(survey.phases, labour_h.tolist(), strict=True)
+    )
+    orders = zip(measures, bands(areas_m2, rng.uniform(*_ORDER_SHARE), 0.5, rng), strict=True)
+    measures = [measure.model_copy(update=order) for measure, order in orders]
+    loss_w_k, carbon_kg, cost = totals.tolist()
     brief = {
-        "survey": survey.model_copy(update={"rooms": rooms}),
-        "loss_w_k": rounded_up(loss_w_k * 1.002, 1),
+        "survey": survey.model_copy(update={"rooms": rooms, "phases": phases}),
+        "for_walls": tuple(measures[: len(_WALLS)]),
+        "for_windows": tuple(measures[len(_WALLS) :]),
+        "loss_w_k": rounded_up(loss_w_k * 1.001, 1),
         "carbon_kg": rounded_up(carbon_kg, 10),
-        "labour_h": rounded_up(labour_h, 1),
         "budget": rounded_up(cost, 50),
         "witness": problem.picks(witness),
     }
@@ -198,16 +226,28 @@ def _quoted(element: Element, rates: Sequence[int], rng: Random) -> Element:
     return element.model_copy(update={"quotes": tuple(quotes)})
 
 
-def _best_value(problem: Problem, rng: Random) -> Choice:
-    """For a client who puts prices on loss, carbon and labour, and more on some rooms' loss."""
-    rooms = [rng.choice((0, 0, 0, 120)) for _ in problem.limits[:-_TOTALS]]
-    prices = np.array([*rooms, rng.uniform(230, 330), rng.uniform(1, 4), rng.uniform(20, 70), 1])
-    outside = np.resize([3, 6], len(problem.slots))
-    outside *= problem.allowed[np.arange(len(outside)), outside]
-    found = [
-        _cheapest(problem, start, lambda v: v @ prices) for start in (problem.nothing, outside)
-    ]
-    return min(found, key=lambda choice: round(float(problem.measured(choice) @ prices), 6))
+def _best_value(given: Retrofit, rng: Random) -> Choice:
+    """For a client who prices loss, carbon and labour, and has each measure on some elements."""
+    problem, survey, (table, _) = _problem(given), given.survey, _alone(given)
+    prices = [rng.choice((0, 0, 60)) for _ in survey.rooms]
+    prices += [rng.randint(10, 50) for _ in survey.phases]
+    prices += [0] * len(problem.options) + [rng.randint(200, 300), rng.randint(1, 4), 1]
+    costs = table @ prices
+    costs += table[..., -1] * [[rng.uniform(-_WHIM, _WHIM) for _ in row] for row in costs]
+    # A rebate for each m² of a measure makes it as good as its rivals, on average.
+    areas_m2 = table[..., -_TOTALS - len(problem.options) : -_TOTALS].sum(axis=2)
+    extra = ((costs - costs[:, :1]) * (areas_m2 > 0)).sum(axis=0)
+    costs -= areas_m2 * (extra / np.maximum(areas_m2.sum(axis=0), 1) + _REBATE_M2)
+    biases = costs - table @ prices
+    choice: Choice = np.where(problem.allowed, costs.round(6), np.inf).argmin(axis=1)
+    slots = np.arange(len(choice))
+    for _ in range(_MOST_REVISIONS):
+        costs = np.where(problem.allowed, problem.changes(choice) @ prices + biases, np.inf)
+        gains = (costs[slots, choice][:, None] - costs).round(6)
+        if gains.max() <= 0:
+            break
+        slot, choice[slot] = divmod(int(gains.argmax()), gains.shape[1])
+    return choice
 
 
 def _cheapest(problem: Problem, start: Choice, cost: Callable[[Values], Values]) -> Choice:
@@ -221,7 +261,7 @@ def _by_room(given: Retrofit) -> Choice:
     problem, most_w_k = _problem(given), [room.most_w_k for room in given.survey.rooms]
 
     def cost(values: Values) -> Values:
-        over_w_k = np.maximum(values[..., :-_TOTALS] - most_w_k, 0).sum(axis=-1)
+        over_w_k = np.maximum(values[..., : len(most_w_k)] - most_w_k, 0).sum(axis=-1)
         total: Values = values[..., -1] + _PENALTY_A_W_K * over_w_k
         return total
 

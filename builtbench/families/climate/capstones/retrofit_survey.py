@@ -15,8 +15,8 @@ from builtbench.model.plan_index import index_of
 from builtbench.model.records import Id, Record, Unordered, remembered
 from builtbench.model.restating import in_metres
 
-_PANELS = (14, 22)
-_LEAST_JOINTS = 9
+_PANELS = (26, 44)
+_LEAST_JOINTS = 22
 _NEAR_M = 0.7
 
 
@@ -26,8 +26,16 @@ class Facade(Record, frozen=True):
     is_protected: bool
 
 
+class Phase(Record, frozen=True):
+    """The work on one storey."""
+
+    id: Id
+    labour_h: float = 0
+
+
 class Room(Record, frozen=True):
     id: Id
+    storey: Id
     other_w_k: float
     most_w_k: float = 0
 
@@ -57,6 +65,7 @@ class Joint(Record, frozen=True):
 
 class Survey(Record, frozen=True):
     facades: Unordered[Facade]
+    phases: Unordered[Phase]
     rooms: Unordered[Room]
     panels: Unordered[Panel]
     joints: Unordered[Joint]
@@ -72,13 +81,14 @@ class _Stretch(NamedTuple):
 
 
 def survey_of(plan: Plan, rng: Random) -> Survey | None:
-    """Of the rooms round one corner, on up to three storeys."""
+    """Of the rooms round one corner, on up to four storeys."""
     if len(every := _stretches(plan)) < _PANELS[0]:
         return None
-    corner, levels = rng.choice(every).wall.start, sorted({s.storey.level for s in every})[:3]
+    corner, levels = rng.choice(every).wall.start, sorted({s.storey.level for s in every})[:4]
     every = [each for each in every if each.storey.level in levels]
     every.sort(key=lambda each: round(dist(each.wall.point_at(each.left_m), corner), 3))
-    chosen = rng.sample(every[: _PANELS[1]], min(len(every), _PANELS[1]))
+    every = every[: rng.randint(*_PANELS)]
+    chosen = rng.sample(every, len(every))
     walls = list(dict.fromkeys(each.wall for each in chosen))
     if len(chosen) < _PANELS[0] or len(walls) < 2:
         return None
@@ -90,6 +100,7 @@ def survey_of(plan: Plan, rng: Random) -> Survey | None:
     index, leakage_h = index_of(in_metres(plan)), rng.uniform(0.35, 0.6)
     faces_m2 = {w: sum(_gross_m2(each) for each in chosen if each.wall == w) for w in walls}
     protected = sorted(walls, key=faces_m2.__getitem__)[-2]
+    storeys = {each.room: each.storey.id for each in chosen}
     return Survey(
         facades=tuple(
             Facade(
@@ -99,11 +110,14 @@ def survey_of(plan: Plan, rng: Random) -> Survey | None:
             )
             for wall in walls
         ),
+        phases=tuple(Phase(id=name) for name in sorted(set(storeys.values()))),
         rooms=tuple(
             Room(
-                id=name, other_w_k=round(AIR_WH_M3K * leakage_h * 2.7 * index.polygon(name).area, 1)
+                id=name,
+                storey=storeys[name],
+                other_w_k=round(AIR_WH_M3K * leakage_h * 2.7 * index.polygon(name).area, 1),
             )
-            for name in sorted({each.room for each in chosen})
+            for name in sorted(storeys)
         ),
         panels=tuple(panels),
         joints=joints,

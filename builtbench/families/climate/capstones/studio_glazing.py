@@ -37,7 +37,8 @@ from builtbench.model.records import XY, Id, Record, Size, Unordered, remembered
 from builtbench.model.restating import in_metres
 from builtbench.model.terms import Difficulty
 
-_POINTS, _BAYS = (18, 32), (30, 85)
+_POINTS, _BAYS = (24, 40), (42, 90)
+_BAND_SHARE = (0.04, 0.08)
 _MODULE_M = 1.2
 _WINDOWS_M = ((0.9, 0.9, 1.5), (0.9, 0.9, 2.4), (0.6, 1.2, 1.8))
 """Width, height, and the level of the centre."""
@@ -128,10 +129,10 @@ def _ask(plan: Plan, difficulty: Difficulty, rng: Random) -> Studio | None:
     pct, [glass_m2] = np.split(problem.measured(witness), [-1])
     if pct.min() < _LEAST_PCT:
         return None
-    ranged = zip(draft.points, bands(pct, 0.05, rng), strict=True)
+    ranged = zip(draft.points, bands(pct, rng.uniform(*_BAND_SHARE), 0.01, rng), strict=True)
     brief = {
         "points": tuple(point.model_copy(update=band) for point, band in ranged),
-        "glass_m2": rounded_up(glass_m2 * 1.01, 0.1),
+        "glass_m2": rounded_up(glass_m2, 0.1),
     }
     given = draft.model_copy(update={**brief, "witness": problem.picks(witness)})
     return given if is_hard(_problem(given), witness) else None

@@ -44,12 +44,13 @@ from builtbench.model.plan_index import index_of
 from builtbench.model.restating import in_metres
 from builtbench.model.terms import Difficulty, Key
 
-_GROUPS = 14
+_GROUPS = (12, 18)
 _DAYS = 3
 _WITH_FANS, _FIXED = 4, 4
 _M2_A_SEAT, _LEAST_SEATS = 2, 5
 _AT_HOME = ("living", "dining", "kitchen", "bedroom")
 _CLEAR_K = 0.1
+_SPARE_K_H = 0.02
 _BY_HAND = {
     "one_room_all_day": "each group keeps one room, the coolest going to the least allowance",
     "coolest_room_first": "in each period, the coolest rooms go to the least allowances",
@@ -61,9 +62,10 @@ def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -
     plan, weather = in_metres(setting.subject), weather_for(setting, rng, is_ever_mild)
     usable = [room.id for room in occupied_rooms(plan) if room.windows and room.use not in _AT_HOME]
     seats = {name: int(index_of(plan).polygon(name).area / _M2_A_SEAT) for name in usable}
-    largest = sorted(usable, key=lambda name: -seats[name])[:_GROUPS]
+    largest = sorted(usable, key=lambda name: -seats[name])[: rng.randint(*_GROUPS)]
+    largest = [name for name in largest if seats[name] >= _LEAST_SEATS]
     prevailing_c = _warm_spell_c(weather, rng)
-    if len(largest) < _GROUPS or seats[largest[-1]] < _LEAST_SEATS or not prevailing_c:
+    if len(largest) < _GROUPS[0] or not prevailing_c:
         return None
     fanned = rng.sample(largest, _WITH_FANS)
     rooms = tuple(
@@ -75,18 +77,20 @@ def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -
         )
         for name in sorted(largest)
     )
-    witness, groups = _any_timetable(rng), []
-    for place, (name, own) in enumerate(zip(labels("G", _GROUPS, rng), witness, strict=True)):
+    witness, groups = _any_timetable(len(rooms), rng), []
+    for place, (name, own) in enumerate(zip(labels("G", len(rooms), rng), witness, strict=True)):
         size, period = min(rooms[k].seats for k in own), rng.randrange(PERIODS)
         fixed = Lesson(period=period + 1, room=rooms[own[period]].id) if place < _FIXED else None
-        groups.append(Group(id=name, size=size - rng.randint(0, size // 4), fixed=fixed))
+        size -= rng.randint(0, size // 4)
+        groups.append(Group(id=name, size=size, degree_hours=(0,) * _DAYS, fixed=fixed))
     draft = School(
         climate=weather.summary.label, prevailing_c=prevailing_c, rooms=rooms, groups=tuple(groups)
     )
-    groups = [
-        group.model_copy(update={"hours": round(h), "degree_hours": rounded_up(1.01 * k_h, 0.1)})
-        for group, (h, k_h, *_) in zip(groups, timetables.measured(draft, witness), strict=True)
-    ]
+    for place, (hours, _, _, *days_k_h, _) in enumerate(timetables.measured(draft, witness)):
+        most_k_h = tuple(rounded_up(k_h + _SPARE_K_H, 0.1) for k_h in days_k_h)
+        groups[place] = groups[place].model_copy(
+            update={"hours": round(hours), "degree_hours": most_k_h}
+        )
     given = draft.model_copy(update={"groups": tuple(groups), "witness": bookings(draft, witness)})
     tried = (constraints(given, each) for each in by_hand(given).values())
     return None if any(all(line.met for line in lines) for lines in tried) else given
@@ -105,13 +109,13 @@ def _readings_c(
     prevailing_c: tuple[float, ...], has_fans: bool, rng: Random
 ) -> Iterator[tuple[float, ...]]:
     """A rise through the day, and a peak while the sun is on the room. None is near its limit."""
-    base_k, peak_k, peak = rng.uniform(-1.6, 0), rng.uniform(1.5, 4), rng.uniform(-0.5, PERIODS)
+    base_k, peak_k, peak = rng.uniform(-1.2, 0.2), rng.uniform(1.5, 4), rng.uniform(-0.5, PERIODS)
     for mean_c in prevailing_c:
         start_c = comfort.band(mean_c).upper_c + base_k + rng.uniform(-0.7, 0.7) + has_fans
-        day = []
+        day, sunshine = [], rng.uniform(0.5, 1.2)
         for period in range(PERIODS):
-            sun_k = peak_k * exp(-((period - peak) ** 2) / 4)
-            c = round(start_c + 0.2 * period + sun_k + rng.uniform(-0.3, 0.3), 1)
+            sun_k = sunshine * peak_k * exp(-((period - peak) ** 2) / 6)
+            c = round(start_c + 0.15 * period + sun_k + rng.uniform(-0.3, 0.3), 1)
             while _is_near_a_limit(mean_c, has_fans, c):
                 c = round(c + 0.1, 1)
             day.append(c)
@@ -123,13 +127,13 @@ def _is_near_a_limit(mean_c: float, has_fans: bool, operative_c: float) -> bool:
     return any(abs(operative_c - limit_c) < _CLEAR_K for limit_c in limits_c[: 1 + has_fans])
 
 
-def _any_timetable(rng: Random) -> Choice:
+def _any_timetable(count: int, rng: Random) -> Choice:
     """At each break, some of the groups that may still move pass their rooms round."""
-    rooms, changes = np.zeros((_GROUPS, PERIODS), dtype=np.intp), [0] * _GROUPS
-    rooms[:] = np.array(rng.sample(range(_GROUPS), _GROUPS))[:, None]
+    rooms, changes = np.zeros((count, PERIODS), dtype=np.intp), [0] * count
+    rooms[:] = np.array(rng.sample(range(count), count))[:, None]
     for period in range(1, PERIODS):
-        free = [group for group in range(_GROUPS) if changes[group] < MOST_CHANGES]
-        movers = rng.sample(free, min(len(free), rng.randint(4, 6)))
+        free = [group for group in range(count) if changes[group] < MOST_CHANGES]
+        movers = rng.sample(free, min(len(free), round(count * rng.uniform(0.35, 0.5))))
         rooms[movers, period:] = rooms[np.roll(movers, 1), period - 1][:, None]
         for group in movers:
             changes[group] += 1

@@ -45,14 +45,14 @@ from builtbench.model.records import Id, North, Record, Ring, Size, Units, Unord
 from builtbench.model.restating import in_metres
 from builtbench.model.terms import Difficulty
 
-_AREA_M2 = (110, 230)
-_SEATS, _SOCKETS = (28, 42), (40, 70)
+_AREA_M2 = (150, 260)
+_SEATS, _SOCKETS = (48, 72), (60, 90)
 _TIMES = 7, 6
 """In summer and in winter."""
-_CANOPIES_M = ((1.8, 2.3), (1.8, 3.1), (2.4, 2.5), (2.4, 3.4), (3.0, 2.8))
+_CANOPIES_M = ((1.4, 2.6), (1.4, 3.8), (1.8, 3.0), (1.8, 4.2), (2.2, 3.4), (2.2, 4.6))
 """Diameter and height."""
-_CHANCE = 3
-"""Added at random to a place's times of shade and sun, lest seats cluster under the witness."""
+_EASED_SHARE = (0.35, 0.6)
+"""Of the seats' limits: those that ask one time less than the witness gives."""
 _LEAST = 2
 """Times of summer shade, and of winter sun, at any seat."""
 _EDGE_M = 0.025
@@ -88,6 +88,8 @@ class Terrace(Planted, frozen=True):
     canopies: Unordered[Canopy]
     summer: Suns
     winter: Suns
+    shaded: tuple[tuple[int, int], ...] = ()
+    """The range of the number of seats in shade, at each time of summer and then of winter."""
     budget: int = 0
 
 
@@ -125,9 +127,12 @@ def _problem(stated: Terrace) -> Problem:
     count, kinds = len(sockets), len(given.canopies)
     every = sockets.repeat(kinds), np.tile(np.arange(kinds), count)
     is_shaded = with_none((_past_canopies_m(given, seats, *every) < 0).reshape(count, kinds, -1))
-    is_shaded = is_shaded.reshape(count, kinds + 1, len(seats), -1)
-    is_shaded |= _past_blocks_m(given, seats) < 0
-    summer_sun, winter_sun = map(uncovered, np.split(is_shaded, [summers], axis=-1))
+    is_open = _past_blocks_m(given, seats) >= 0
+    is_winter = np.arange(is_open.shape[1]) >= summers
+    targets = np.arange(len(seats))[:, None] + len(seats) * is_winter
+    is_shaded, times = is_shaded.compress(is_open.ravel(), 2), np.nonzero(is_open)[1]
+    by_seat = uncovered(is_shaded, targets[is_open], 2 * len(seats))
+    by_time = uncovered(is_shaded, times, len(is_winter))
     prices = [[0], *([each.cost] for each in given.canopies)]
     costs = summed(np.tile(np.array(prices, dtype=float), (count, 1, 1)))
     radii_m = np.array([-np.inf, *(each.diameter_m / 2 for each in given.canopies)])
@@ -137,11 +142,16 @@ def _problem(stated: Terrace) -> Problem:
         clashes = (radii_m[:, None] + radii_m[choice] - gaps_m[:, None] > _TOUCH_M).sum(axis=2)
         own = clashes[np.arange(count), choice]
         overlaps = (own.sum() / 2 - own[:, None] + clashes)[..., None]
-        parts = summers - summer_sun(choice), winter_sun(choice), overlaps, costs(choice)
-        return np.concatenate(parts, axis=2)
+        parts = by_seat(choice), len(seats) - by_time(choice), overlaps, costs(choice)
+        after = np.concatenate(parts, axis=2)
+        after[..., : len(seats)] = summers - after[..., : len(seats)]
+        return after
 
     limits = [Limit(f"times of summer shade at {s.id}", s.summer_shade) for s in given.seats]
     limits += [Limit(f"times of winter sun at {s.id}", s.winter_sun) for s in given.seats]
+    names = [f"{name} {sun.time}" for name in ("summer", "winter") for sun in getattr(given, name)]
+    ranges = zip(names, given.shaded, strict=True)
+    limits += [Limit(f"seats in shade at {name}", *ends) for name, ends in ranges]
     limits += [Limit("pairs that overlap", most=0), Limit("cost", most=given.budget)]
     ids = [[each.id for each in part] for part in (given.sockets, given.canopies)]
     return Problem(ids[0], ids[1], np.ones((count, kinds + 1), dtype=bool), changes, limits)
@@ -149,14 +159,14 @@ def _problem(stated: Terrace) -> Problem:
 
 def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -> Terrace | None:
     plan, location = in_metres(setting.subject), location_for(setting, rng, has_winter_sun)
-    summer = evenly(suns_on(location, midsummer(location), 35), _TIMES[0])
+    summer = evenly(suns_on(location, midsummer(location), 30), _TIMES[0])
     winter = evenly(suns_on(location, midwinter(location), 14), _TIMES[1])
     if not (summer and winter and (outline := _outline(plan, rng))):
         return None
     deck, frame = shapely.Polygon(outline), Frame.round(loops_of(outline)[0])
     blocks = tuple(_blocks(deck, frame, rng))
     built = shapely.union_all([shapely.Polygon(block.outline) for block in blocks])
-    sockets = _within(deck.buffer(-0.3) - built.buffer(1.51), frame, sqrt(deck.area / 100))
+    sockets = _within(deck.buffer(-0.3) - built.buffer(1.51), frame, sqrt(deck.area / 115))
     if not blocks or not _SOCKETS[0] <= len(sockets) <= _SOCKETS[1]:
         return None
     sizes = zip(labels("T", len(_CANOPIES_M), rng), _CANOPIES_M, strict=True)
@@ -180,9 +190,12 @@ def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -
         return None
     past_m = _past_canopies_m(draft, points_of(seats), sockets, witness - 1)
     witness *= (past_m[..., : len(summer)] < 0).any(axis=(1, 2))  # Drops any that shades no seat.
+    past_m = np.minimum(past_m[witness > 0].min(axis=0), _past_blocks_m(draft, points_of(seats)))
+    shaded = [max(count - rng.randint(0, 1), 0) for count in (past_m < 0).sum(axis=0).tolist()]
     used = [(at, draft.canopies[k - 1]) for at, k in zip(draft.sockets, witness, strict=True) if k]
     brief = {
         "seats": seats,
+        "shaded": tuple((least, least + 1) for least in shaded),
         "budget": sum(canopy.cost for _, canopy in used),
         "witness": tuple(Pick(slot=socket.id, option=canopy.id) for socket, canopy in used),
     }
@@ -198,7 +211,7 @@ def _outline(plan: Plan, rng: Random) -> Ring | None:
     roof, axis = footprint(top), Frame.round(loops_of(top.outline)[0]).axis
     for corner in rng.choices([*top.outline, *(at for c in top.courtyards for at in c)], k=12):
         low = complex(rng.randint(-14, 0), rng.randint(-12, 0))
-        wide_m, deep_m = rng.randint(13, 19), rng.randint(11, 16)
+        wide_m, deep_m = rng.randint(14, 20), rng.randint(12, 17)
         box = (0, wide_m, complex(wide_m, deep_m), deep_m * 1j)
         window = [complex(*corner) + axis * (low + at) for at in box]
         part = roof & shapely.Polygon([(at.real, at.imag) for at in window])
@@ -235,31 +248,28 @@ def _within(area: shapely.Geometry, frame: Frame, pitch_m: float) -> Points:
 
 def _packed(given: Terrace, sockets: Points, rng: Random) -> Choice:
     """Any canopies, in any order of sockets, wherever they clear those before."""
-    choice, placed = np.zeros(len(sockets), dtype=np.intp), list[tuple[complex, float]]()
+    choice, room_m = np.zeros(len(sockets), dtype=np.intp), np.full(len(sockets), np.inf)
     for slot in rng.sample(range(len(sockets)), len(sockets)):
-        at, kind = complex(sockets[slot]), rng.randrange(len(given.canopies))
-        radius_m = given.canopies[kind].diameter_m / 2
-        if all(abs(at - other) > radius_m + other_m + _EDGE_M for other, other_m in placed):
+        kind = rng.randrange(len(given.canopies))
+        if (radius_m := given.canopies[kind].diameter_m / 2) + _EDGE_M < room_m[slot]:
             choice[slot] = kind + 1
-            placed.append((at, radius_m))
+            room_m = np.minimum(room_m, (np.abs(sockets - sockets[slot]) - radius_m).round(6))
     return choice
 
 
 def _seats(given: Terrace, places: Points, witness: Choice, rng: Random) -> Iterator[Seat]:
-    """Where the witness does well, and no shadow's edge is near."""
+    """Anywhere that the witness gives some shade and some sun, and no shadow's edge is near."""
     used, summers = witness > 0, len(given.summer)
     past_m = _past_canopies_m(given, places, points_of(given.sockets)[used], witness[used] - 1)
     past_m = np.minimum(past_m.min(axis=0), _past_blocks_m(given, places))
     shade, sun = (past_m[:, :summers] < 0).sum(axis=1), (past_m[:, summers:] > 0).sum(axis=1)
     suits = (np.minimum(shade, sun) >= _LEAST) & (np.abs(past_m).min(axis=1) > _EDGE_M)
     counts = dict(zip(places[suits].tolist(), np.c_[shade, sun][suits].tolist(), strict=True))
-    best = sorted(counts, key=lambda at: rng.uniform(0, _CHANCE) - sum(counts[at]))
-    seats = spots.spread(best, _SEATS[1], 1.1).tolist()
-    rng.shuffle(seats)
+    seats = spots.spread(rng.sample(list(counts), len(counts)), rng.randint(*_SEATS), 1.1).tolist()
+    eased = rng.uniform(*_EASED_SHARE)
     for name, at in zip(labels("S", len(seats), rng), seats, strict=True):
-        yield Seat(
-            id=name, at=spots.to_cm(at), summer_shade=counts[at][0], winter_sun=counts[at][1]
-        )
+        summer, winter = (count - (rng.random() < eased) for count in counts[at])
+        yield Seat(id=name, at=spots.to_cm(at), summer_shade=summer, winter_sun=winter)
 
 
 def _faults(stated: Terrace) -> Iterator[str]:

@@ -11,11 +11,11 @@ from builtbench.families.climate.upkeep import WithUpkeep
 from builtbench.fields.design import Constraint
 from builtbench.model.records import Id, Record, Units, Unordered, remembered
 
-PERIODS = 6
+PERIODS = 8
 FAN_M_S = 0.6
-MOST_CHANGES = 2
+MOST_CHANGES = 3
 
-_MOST_SWAPS = 30
+_MOST_SWAPS = 20
 _ROUNDING = 1e-9
 _SPANS = np.array(
     [
@@ -43,7 +43,8 @@ class Group(Record, frozen=True):
     id: Id
     size: int
     hours: int = 0
-    degree_hours: float = 0
+    degree_hours: tuple[float, ...]
+    """By day."""
     fixed: Lesson | None = None
 
 
@@ -68,7 +69,7 @@ def upper_c(prevailing_c: float, has_fans: bool, operative_c: float) -> float:
 
 class _Tables(NamedTuple):
     burdens: Values
-    """By group, room and period: hours, degree-hours, lack of seats, and a fixed lesson missed."""
+    """By group, room and period: hours, no seats, a lesson missed, each day's degree-hours."""
     most: Values
     """By group: its limit on each of those, and on changes of room."""
 
@@ -84,26 +85,25 @@ def _tables(given: School) -> _Tables:
             for room in given.rooms
         ]
     )
-    burdens = np.zeros((len(given.groups), len(given.rooms), PERIODS, 4))
-    burdens[..., 0], burdens[..., 1] = (excess_k > 0).sum(axis=1), excess_k.sum(axis=1)
+    burdens = np.zeros((len(given.groups), len(given.rooms), PERIODS, 3 + excess_k.shape[1]))
+    burdens[..., 0], burdens[..., 3:] = (excess_k > 0).sum(axis=1), excess_k.transpose(0, 2, 1)
     for own, group in zip(burdens, given.groups, strict=True):
-        own[..., 2] = [[room.seats < group.size] for room in given.rooms]
+        own[..., 1] = [[room.seats < group.size] for room in given.rooms]
         if group.fixed:
-            own[:, group.fixed.period - 1, 3] = [r.id != group.fixed.room for r in given.rooms]
-    most = [(group.hours, group.degree_hours, 0, 0, MOST_CHANGES) for group in given.groups]
+            own[:, group.fixed.period - 1, 2] = [r.id != group.fixed.room for r in given.rooms]
+    most = [(group.hours, 0, 0, *group.degree_hours, MOST_CHANGES) for group in given.groups]
     return _Tables(burdens, np.array(most, dtype=float))
 
 
 def measured(given: School, rooms: Choice) -> Values:
-    """`rooms` is by group and period, with any axes between. The result ends in each limit."""
-    groups = np.arange(len(rooms)).reshape(-1, *[1] * (rooms.ndim - 1))
-    burdens = _tables(given).burdens[groups, rooms, np.arange(PERIODS)]
-    changes = np.count_nonzero(np.diff(rooms), axis=-1)[..., None]
-    return np.concatenate([np.einsum("...pk->...k", burdens), changes], axis=-1)
+    """By group and limit. `rooms` is by group and period."""
+    burdens = _tables(given).burdens[np.arange(len(rooms))[:, None], rooms, np.arange(PERIODS)]
+    return np.column_stack([burdens.sum(axis=1), np.count_nonzero(np.diff(rooms), axis=1)])
 
 
 def constraints(given: School, rooms: Choice) -> list[Constraint]:
-    names = "hours", "degree-hours", "periods without seats", "fixed lessons missed", "changes"
+    days = (f"degree-hours on day {day + 1}" for day in range(len(given.prevailing_c)))
+    names = "hours", "periods without seats", "fixed lessons missed", *days, "changes"
     shared = sum(len(column) - len(set(column)) for column in rooms.T.tolist())
     found = [Limit("rooms booked twice", most=0).on(shared)]
     for group, values, limits in zip(
@@ -139,8 +139,8 @@ def bookings(given: School, rooms: Choice) -> tuple[Booking, ...]:
 def by_hand(given: School) -> dict[str, Choice]:
     """By the name of the wrong method."""
     burdens, most = _tables(given)
-    costs = (burdens[..., 1] + 1000 * burdens[..., 2:].sum(axis=-1)).round(6)
-    order = np.argsort(most[:, 1], kind="stable")
+    costs = (burdens[..., 3:].sum(axis=-1) + 1000 * burdens[..., 1:3].sum(axis=-1)).round(6)
+    order = np.argsort(most[:, 3:].sum(axis=1).round(6), kind="stable")
     all_day = np.tile(_in_turn(costs.sum(axis=2).round(6), order)[:, None], PERIODS)
     return {
         "one_room_all_day": all_day,
@@ -160,10 +160,15 @@ def _in_turn(costs: Values, order: Choice) -> Choice:
 
 def swapped(given: School, start: Choice) -> Choice:
     """Makes the best swap of two groups' rooms, over a run of periods, until none helps."""
-    rooms, most = start.copy(), _tables(given).most[:, None, None]
+    rooms, burdens, most = start.copy(), _tables(given).burdens, _tables(given).most[:, None, None]
     for _ in range(_MOST_SWAPS):
         after = np.where(_SPANS, rooms[None, :, None], rooms[:, None, None])
-        misses = (np.maximum(measured(given, after) - most, 0) / np.maximum(most, 1)).sum(axis=-1)
+        theirs = burdens[:, rooms, np.arange(PERIODS)]
+        own = np.einsum("ggpk->gpk", theirs)[:, None]
+        borne = own.sum(axis=2, keepdims=True) + _SPANS.astype(float) @ (theirs - own)
+        changes = np.einsum("...p->...", after[..., 1:] != after[..., :-1], dtype=float)
+        values = np.concatenate([borne, changes[..., None]], axis=-1)
+        misses = np.einsum("...k->...", np.maximum(values - most, 0) / np.maximum(most, 1))
         gains = misses.diagonal()[0][:, None, None] - misses
         gains = (gains + gains.transpose(1, 0, 2)).round(9)
         a, b, span = np.unravel_index(gains.argmax(), gains.shape)
