@@ -138,7 +138,7 @@ def demises_by_probing(given, design):
     def verdicts(tenant):
         rooms = design[tenant["id"]]
         suites, _ = probed.groups(
-            rooms, lambda a, b: a != b and (probed.opens(a, b) or probed.share_a_wall(a, b))
+            rooms, lambda a, b: a < b and (probed.opens(a, b) or probed.share_a_wall(a, b))
         )
         _, groups = probed.groups(rooms + ways_in, probed.opens)
         area_m2 = sum(
@@ -150,7 +150,7 @@ def demises_by_probing(given, design):
             w["width"] for w in probed.plan["windows"] if w["space"] in rooms
         )
         return (
-            suites <= 3,
+            suites <= given["suites"],
             set(groups) == set(groups[len(rooms) :]),
             tenant["least_m2"] <= area_m2 <= tenant["most_m2"],
             window_m + 0.02 >= tenant["window_m"],
@@ -226,8 +226,12 @@ def void_by_slicing(given, design):
                     and given["ceilings_mm"][bay] <= z <= up[-1] < top
                 )
                 cut.append((each, set(across), set(up)))
+        margins = {
+            each["id"]: [{n + step for n in ns for step in (-50, 0, 50)} for ns in spans]
+            for each, *spans in cut
+        }
         for (each, xs, zs), (other, us, ws) in permutations(cut, 2):
-            near = [{n + step for n in ns for step in (-50, 0, 50)} for ns in (xs, zs)]
+            near = margins[each["id"]]
             apart &= not (near[0] & us and near[1] & ws)
             if each["kind"] in ("drain", "pipe rack") and other["kind"] == "cable tray":
                 dry &= not (xs & us and max(ws) < min(zs))

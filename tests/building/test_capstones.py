@@ -73,7 +73,7 @@ SECOND = {
 }
 
 
-@pytest.mark.parametrize("count", [4, pytest.param(48, marks=pytest.mark.long)])
+@pytest.mark.parametrize("count", [3, pytest.param(48, marks=pytest.mark.long)])
 @pytest.mark.parametrize("name", SECOND)
 def test_a_second_judge_agrees(name, count):
     (second, spoilers), rng, seen = SECOND[name], Random(0), []

@@ -34,8 +34,9 @@ from builtbench.model.records import Id, Record, Unordered, remembered
 
 _MOST_STOREYS = 5
 _ROOMS = 38, 64
-_ROOMS_A_SUITE = 1.6
-_SUITES = 3
+_ROOMS_A_SUITE = 1.45
+_SUITES = 3, 4
+_ROOMS_FOR_MORE_SUITES = 44
 _AREA_MARGIN, _AREA_PLAY = 0.005, 0.003
 """The witness is inside each band by the first, and by a random part of the second."""
 _WINDOW_MARGIN_M = 0.04
@@ -55,6 +56,8 @@ class Tenant(Record, frozen=True):
 class LettingGiven(PlanGiven, frozen=True):
     storeys: Unordered[Id]
     tenants: Unordered[Tenant]
+    suites: int
+    """The most that a tenant may have."""
     witness: Unordered[tuple[Id, Unordered[Id]]]
 
 
@@ -62,16 +65,16 @@ def _stock(given: LettingGiven) -> Lettable:
     return lettable(given.plan)(frozenset(given.storeys))
 
 
-def _divided(stock: Lettable, rng: Random) -> list[list[str]] | None:
-    """Suites grow from random rooms, the smallest first, and are then dealt out in threes."""
-    count = round(len(stock.rooms) / _ROOMS_A_SUITE / _SUITES)
+def _divided(stock: Lettable, each: int, rng: Random) -> list[list[str]] | None:
+    """Suites grow from random rooms, the smallest first, and each tenant is dealt `each`."""
+    count = round(len(stock.rooms) / _ROOMS_A_SUITE / each)
     runs = (
         [r for r in run if r in stock.entered] for run in stock.suites(stock.rooms, WELL_SHARED_M)
     )
     seeds = [rng.choice(run) for run in runs if run]
     others = [room for room in stock.entered if room not in seeds]
-    count = min(count, len(stock.entered) // _SUITES)
-    if not 0 <= (more := _SUITES * count - len(seeds)) <= len(others):
+    count = min(count, len(stock.entered) // each)
+    if not 0 <= (more := each * count - len(seeds)) <= len(others):
         return None
     suites = [[seed] for seed in seeds + rng.sample(others, more)]
     free, entered = set(stock.rooms).difference(*suites), set(stock.entered)
@@ -119,13 +122,15 @@ def _draft(plan: Plan, rng: Random) -> LettingGiven | None:
     if not _ROOMS[0] <= total <= _ROOMS[1] or shown > MOST_SPACES:
         return None
     stock = lettable(plan)(frozenset(storeys))
-    if not (demises := _divided(stock, rng)):
+    suites = _SUITES[total >= _ROOMS_FOR_MORE_SUITES]
+    if not (demises := _divided(stock, suites, rng)):
         return None
     named = sorted(zip(labels("tenant", len(demises), rng), demises, strict=True))
     return LettingGiven(
         plan=plan,
         storeys=tuple(storeys),
         tenants=tuple(_tenant(name, stock, rooms, rng) for name, rooms in named),
+        suites=suites,
         witness=tuple((name, tuple(rooms)) for name, rooms in named),
     )
 
@@ -145,8 +150,8 @@ def _judge(given: LettingGiven, design: Any) -> list[Constraint]:
     return [
         required("every room is let once", (f"not {r}" for r in stock.rooms if times[r] != 1)),
         of_each(
-            f"every tenant has at most {_SUITES} suites",
-            lambda _, rooms: len(stock.suites(rooms)) <= _SUITES,
+            f"every tenant has at most {given.suites} suites",
+            lambda _, rooms: len(stock.suites(rooms)) <= given.suites,
         ),
         of_each("every tenant can reach its rooms", lambda _, rooms: not stock.shut_in(rooms)),
         of_each(
@@ -217,7 +222,6 @@ _TASK = Task[LettingGiven](
         "thickest_m": THICKEST_WALL_M,
         "common": sorted(COMMON_PARTS.difference(NOT_SHARED)),
         "ways_in": WAYS_IN,
-        "suites": _SUITES,
         "leeway_m": _LEEWAY_M,
     },
 )

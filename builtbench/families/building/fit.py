@@ -134,7 +134,7 @@ _ON_THE_GRID = "everything is given by the numbers of its gridlines"
 
 TEST_FIT = capstone(
     task=_TASK,
-    summary="Fit 24 to 40 rooms and a corridor round the cores of a floor with none to spare",
+    summary="Fit 22 to 36 rooms and a corridor round the cores of a floor with none to spare",
     given_type=FitGiven,
     field=Design(
         name="layout",

@@ -20,16 +20,17 @@ from builtbench.model.restating import in_metres
 
 Pair = tuple[str, str]
 
-_SQUARES = 330, 520
+_SQUARES = 290, 500
 _LONGEST_SIDE = 34
-_ROOMS = 24, 40
+_ROOMS = 22, 36
 _SIZES = [
     (a, b) for a in range(2, 7) for b in range(2, 7) if 6 <= a * b <= 25 and a < 3 * b and b < 3 * a
 ]
 _INNER_ROOMS = 7
-_CORRIDOR_SHARE = 0.18
-_PACKINGS_TRIED = 3
-_BESIDE_A_ROOM, _APART_A_ROOM = 0.85, 0.3
+_CORRIDOR_SHARE = 0.165
+_REPACKINGS, _REPACKED = 18, 3
+"""Times that part of the floor is packed again, and rooms that are taken out each time."""
+_BESIDE_A_ROOM, _APART_A_ROOM = 0.9, 0.3
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,17 @@ def draw_fit(plan: Plan, rng: Random) -> FitGiven | None:
     storey = Polygon([(at.real, at.imag) for at in (complex(*xy) / axis for xy in ring)])
     if not (shell := _shell(storey, rng)):
         return None
-    for _ in range(_PACKINGS_TRIED):
-        boxes, corridor = _packed(shell, rng)
-        tight = corridor.bit_count() <= _CORRIDOR_SHARE * shell.floor.bit_count()
-        if tight and _ROOMS[0] <= len(boxes) <= _ROOMS[1]:
-            return _brief(plan, shell, rng.sample(boxes, len(boxes)), corridor, rng)
-    return None
+    boxes, corridor = _packed(shell, [], rng)
+    for _ in range(_REPACKINGS):
+        x, y = rng.choice([*squares.places(corridor)])
+        boxes.sort(key=lambda b: max(b[0] - x, x + 1 - b[2], 0) + max(b[1] - y, y + 1 - b[3], 0))
+        others, left = _packed(shell, boxes[_REPACKED:], rng)
+        if left.bit_count() <= corridor.bit_count() and len(others) >= min(len(boxes), _ROOMS[0]):
+            boxes, corridor = others, left
+    tight = corridor.bit_count() <= _CORRIDOR_SHARE * shell.floor.bit_count()
+    if not tight or not _ROOMS[0] <= len(boxes) <= _ROOMS[1]:
+        return None
+    return _brief(plan, shell, rng.sample(boxes, len(boxes)), corridor, rng)
 
 
 def _tenancy(storey: Polygon, module_m: float, rng: Random) -> Corners | None:
@@ -136,11 +142,11 @@ def _hosts(room: int, rooms: list[int], by_corridor: int) -> Iterator[int]:
     return (h for h in rooms if near & h and h & by_corridor and h.bit_count() >= area)
 
 
-def _packed(shell: _Shell, rng: Random) -> tuple[list[Box], int]:
-    """Rooms go into corners, farthest first, and then swell, while all can still be reached."""
+def _packed(shell: _Shell, fixed: list[Box], rng: Random) -> tuple[list[Box], int]:
+    """More rooms go into corners, farthest first, and swell, while all can still be reached."""
     start, kept = block(shell.entrance), block(shell.entrance) | block(shell.escape)
-    boxes, free, tried = list[Box](), shell.floor, set[tuple[int, int, int, int]]()
-    rooms: list[int] = []
+    boxes, rooms = list(fixed), [block(box) for box in fixed]
+    free, tried = shell.floor - sum(rooms), set[tuple[int, int, int, int]]()
 
     def works(layout: list[int], corridor: int) -> bool:
         beside = grown(corridor)
@@ -162,7 +168,7 @@ def _packed(shell: _Shell, rng: Random) -> tuple[list[Box], int]:
                 rooms.append(block(box))
                 free &= ~block(box)
                 break
-    for place in [*range(len(boxes))] * 3:
+    for place in [*range(len(fixed), len(boxes))] * 2:
         for box in squares.stretched(boxes[place]):
             short, long = sorted(sides(box))
             if long >= 3 * short or not is_within(box, (free & ~kept) | rooms[place]):
@@ -178,7 +184,7 @@ def _use(area_m2: float, is_lit: bool, is_crossed: bool) -> str:
         return "team room" if is_lit else "anteroom"
     if is_lit:
         return "office" if area_m2 < 18 else "team room" if area_m2 < 32 else "open office"
-    return "store" if area_m2 < 11 else "quiet room" if area_m2 < 16 else "meeting room"
+    return "store" if area_m2 < 8 else "quiet room" if area_m2 < 13 else "meeting room"
 
 
 def _spread(pairs: list[Pair], count: int, known: list[Pair], rng: Random) -> tuple[Pair, ...]:
@@ -207,7 +213,7 @@ def _brief(plan: Plan, shell: _Shell, boxes: list[Box], corridor: int, rng: Rand
                 least_squares=area - (rng.random() < 0.1),
                 most_squares=area + rng.randint(1, 2),
                 width=min(*sides(box), 3),
-                window=min(lit, 2 + area // 8) if lit >= 2 else 0,
+                window=min(lit, 2 + area // 5) if lit >= 2 else 0,
                 off=hosts.get(name),
             )
         )

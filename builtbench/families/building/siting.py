@@ -35,16 +35,16 @@ from builtbench.model.restating import in_metres
 
 Kind = Literal["water", "recycling", "print"]
 
-_DOORS = 27, 60
+_DOORS = 25, 60
 _DOORS_A_POINT: dict[Kind, float] = {"water": 3.6, "recycling": 4.2, "print": 5}
 _M2_A_PERSON = {"classroom": 3, "meeting": 3, "waiting": 3, "assembly": 3, "open_office": 8}
 _OTHER_M2_A_PERSON = 4
 _TIE_M, _NEAR_TIE_M = 0.05, 0.4
 """The witness keeps to the limits on users however walks within the second are ranked."""
 _WALK_MARGIN = 0.02
-_MOVES, _RESCORED = 6, 10
+_MOVES, _RESCORED = 5, 8
 _HUNDREDS, _WITNESS_HUNDREDS = (5, 18), (6, 13)
-_RIVALS_FOLLOWED = 8
+_RIVALS_FOLLOWED = 6
 _WEIGHTS = np.array([1, 1.5, 3, 3, -3])
 """Of the logarithms of the figures of `Demand.worst`."""
 _MOVES_BY_HAND = 3

@@ -44,7 +44,7 @@ from builtbench.model.restating import in_metres
 
 _TEAMS = 30, 54
 _MOST_STOREYS = 4
-_SMALLEST_M2 = 5
+_SMALLEST_M2, _LEAST_NEED_M2 = 5.5, 5
 _FEWEST_CHOICES = 12
 """Rooms that each team's area leaves it."""
 _NEAR_SHARE = 0.22
@@ -94,14 +94,13 @@ def _draft(plan: Plan, rng: Random) -> StackGiven | None:
     ties = _ties(survey, near_m, rng)
     if ties is None:
         return None
-    areas_m2 = sorted(survey.area_m2.values())
+    greatest_need_m2 = 0.97 * sorted(survey.area_m2.values())[-_FEWEST_CHOICES]
     teams = [
         Team(
             id=names[room],
-            least_m2=floor(
-                min(
-                    survey.area_m2[room] * rng.uniform(0.55, 0.9), 0.97 * areas_m2[-_FEWEST_CHOICES]
-                )
+            least_m2=max(
+                floor(min(survey.area_m2[room] * rng.uniform(0.55, 0.9), greatest_need_m2)),
+                _LEAST_NEED_M2,
             ),
             daylight=room in survey.lit and rng.random() < 0.6,
         )

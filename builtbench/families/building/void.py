@@ -141,7 +141,7 @@ _OWN_SETTING_OUT = "everything is set out in millimetres from the corridor's own
 
 CEILING_VOID = capstone(
     task=_TASK,
-    summary="Set out 22 to 42 ducts, pipes, trays and drains in a corridor's void, under its beams",
+    summary="Set out 21 to 40 ducts, pipes, trays and drains in a corridor's void, under its beams",
     given_type=VoidGiven,
     field=Design(
         name="services",

@@ -28,9 +28,9 @@ from builtbench.model.restating import in_metres
 _BAYS = 7, 9
 _LOWEST_CEILING_MM = 2200
 _DEPTHS, _WIDTHS = (15, 20), (30, 48)
-_SERVICES = 22, 42
-_ABREAST = 7, 11
-"""About how many services a cross-section holds."""
+_SERVICES = 21, 40
+_ABREAST = 6, 10
+"""Services of the usual size that would fill a cross-section."""
 _LEAST_FILL = 0.8
 _NARROWEST, _WIDEST, _SHALLOWEST, _DEEPEST = 4, 18, 3, 11
 _SHORTEST = 2
