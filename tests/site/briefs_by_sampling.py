@@ -7,10 +7,11 @@ word of the judge's name for it, it returns the room to spare: negative where th
 from itertools import combinations, pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 STEP_M = 0.02
 LEEWAY_M = 0.05
+NEAR_M = 15
+"""Buildings that are too close have a corner within this of each other's walls."""
 
 
 def complexes(points):
@@ -48,19 +49,23 @@ def parcel(given):
 def sun(given, solids):
     """Each line to the sun is walked, where it is near a solid, until it is over the roof."""
     study, room = given["study"], {}
+    rings, heights_m = map(np.array, zip(*solids, strict=True))
     for point in study["receptors"]:
         at, kept = complex(*point["at"]), 0
         for each in (each for each in study["suns"] if each["time"] in point["sunny"]):
             bearing = np.radians(each["azimuth_deg"] + given["site"]["north_deg"])
-            way, is_lit = complex(np.sin(bearing), np.cos(bearing)), True
-            for ring, height_m in solids:
-                rise_m = study["base"] + height_m - point["level"]
-                local = (ring - at) / way
-                far_m = min(rise_m / np.tan(np.radians(each["altitude_deg"])), local.real.max())
-                near_m = max(local.real.min(), 0)
-                if is_lit and local.imag.min() < 0 < local.imag.max() and near_m < far_m:
-                    is_lit = not inside(along([(near_m, far_m)], 0.004), local).any()
-            kept += is_lit
+            local = (rings - at) / complex(np.sin(bearing), np.cos(bearing))
+            rises_m = study["base"] + heights_m - point["level"]
+            far_m = np.minimum(
+                rises_m / np.tan(np.radians(each["altitude_deg"])), local.real.max(1)
+            )
+            near_m = local.real.min(1).clip(0)
+            beside = (local.imag.min(1) < 0) & (local.imag.max(1) > 0) & (near_m < far_m)
+            kept += not any(
+                inside(np.arange(near_m[n], far_m[n], step_m) + 1e-6, local[n]).any()
+                for step_m in (0.5, 0.004)
+                for n in np.flatnonzero(beside)
+            )
         room[f"sun at {point['id']} "] = kept - point["keeps"] + 0.5
     return room
 
@@ -79,7 +84,7 @@ def buildings(given, design):
 
 def schedule_fit(given, design):
     zoning, site, placed = given["zoning"], given["site"], list(buildings(given, design))
-    walls = [along(sides(ring), 0.05) for ring, _, _ in placed]
+    walls = [along(sides(ring), 0.1) for ring, _, _ in placed]
     setbacks, easements = [], [9]
     for points, (_, top_m, _) in zip(walls, placed, strict=True):
         setbacks.append(depths(points, parcel(given)).min())
@@ -97,8 +102,11 @@ def schedule_fit(given, design):
         -depths(points, b[0]).max()
         - max(given["least_gap"], max(a[1], b[1]) / given["height_per_gap"])
         for (points, a), (_, b) in combinations(zip(walls, placed, strict=True), 2)
+        if np.abs(points[::10, None] - b[0]).min() < NEAR_M
     ]
-    least = {"set back": setbacks, "easements": easements, "apart": gaps}
+    trunks, radii_m = zip(*((tree["at"], tree["radius"]) for tree in given["trees"]), strict=True)
+    trees = [(-depths(complexes(trunks), ring) - radii_m).min() for ring, _, _ in placed]
+    least = {"set back": setbacks, "easements": easements, "apart": gaps, "trees": trees}
     return {name: min(values) + LEEWAY_M for name, values in least.items()}
 
 
@@ -127,25 +135,30 @@ def storey_plan(given, design):
 
 
 def levels(given, points):
-    terrain, found = given["site"]["terrain"], np.full(len(points), np.nan)
+    """For each triangle near the points, the levels of those that are in it."""
+    terrain = given["site"]["terrain"]
     spots = {spot["id"]: spot for spot in terrain["spots"]}
     for triangle in terrain["triangles"]:
         corners = np.array([[*spots[name]["at"], 1] for name in triangle]).T
-        weights = np.linalg.solve(corners, [points.real, points.imag, np.ones(len(points))])
+        if not all(
+            row.min() <= axis.max() and axis.min() <= row.max()
+            for row, axis in zip(corners, (points.real, points.imag), strict=False)
+        ):
+            continue
+        weights = np.linalg.inv(corners) @ [points.real, points.imag, np.ones(len(points))]
         within = (weights > -1e-9).all(axis=0)
-        found[within] = [spots[name]["level"] for name in triangle] @ weights[:, within]
-    return found
+        yield [spots[name]["level"] for name in triangle] @ weights[:, within]
 
 
 def no_dig_path(given, design):
-    """A gradient counts if it lasts for 0.1 m. Its room is in percent of the limit."""
+    """A gradient counts if it lasts for 0.1 m in one triangle. Its room is in percent of the limit."""
     legs = list(pairwise(complexes(design)))
     points, steepest = along(legs), 0
     for leg in legs:
         steps = along([leg], 0.005)
-        gradients = np.nan_to_num(np.abs(np.diff(levels(given, steps)) / np.diff(steps)))
-        gradients = np.pad(gradients, 10)
-        steepest = max(steepest, sliding_window_view(gradients, 20).min(axis=1).max())
+        step_m = abs(steps[1] - steps[0])
+        for found in (each for each in levels(given, steps) if len(each) * step_m >= 0.1):
+            steepest = max(steepest, np.abs(np.diff(found)).max() / step_m)
     trees_m = min(np.abs(points - complex(*t["at"])).min() - t["radius"] for t in given["trees"])
     ends = complexes([given["start"], given["end"]]) - points[[0, -1]]
     return {
@@ -161,7 +174,7 @@ def no_dig_path(given, design):
 def subdivision(given, design):
     """Two plots join if a step off the middle of a side of one lands in the other."""
     plots = {plot["id"]: plot for plot in given["plots"]}
-    room = {name: [] for name in ("one piece", "large", "frontage", "coverage", "FAR")}
+    room = {name: [] for name in ("one piece", "large", "frontage", "coverage", "FAR", "planting")}
     for lot in ([plots[name] for name in names] for names in design):
         rings = [complexes(plot["outline"]) for plot in lot]
         steps = [
@@ -182,4 +195,6 @@ def subdivision(given, design):
         room["frontage"].append(sum(plot["frontage"] for plot in lot) - given["least_frontage"])
         room["coverage"].append(100 - 1e4 * covered_m2 / area_m2 / given["coverage_percent"])
         room["FAR"].append(100 - 100 * floor_m2 / area_m2 / given["far"])
+        planted_m2 = sum(plot["planted_m2"] for plot in lot)
+        room["planting"].append(1e4 * planted_m2 / area_m2 / given["planted_percent"] - 100)
     return {name: min(values) for name, values in room.items()}

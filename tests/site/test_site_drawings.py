@@ -29,7 +29,7 @@ MARKED = [pair for pair in QUESTIONS if find_question(*pair).drawing.marked]
 @cache
 def draws(family, question, difficulty, count=1):
     series = Series(find_family(family), find_question(family, question), difficulty, 0)
-    return list(islice(series, count))
+    return list(islice((draw for draw in series if draw.takes("drawing")), count))
 
 
 def lot(width=40, street_y=-5):
@@ -90,8 +90,9 @@ def needed(question, given):
     points += [at for bay in held.get("bays", ()) for at in bay.footprint]
     points += [at for plot in held.get("plots", ()) for at in plot.outline]
     points += [each.at for each in given.study.receptors] if "study" in held else []
-    if "trees" in held:
-        points += [given.start, given.end, *site.outline, *(tree.at for tree in given.trees)]
+    points += [tree.at for tree in held.get("trees", ())]
+    if question == "no_dig_path":
+        points += [given.start, given.end, *site.outline]
     points += given.terrace.outline if held.get("terrace") else ()
     if question in ("sun_lost", "tallest_block") or held.get("existing"):
         points += [at for each in site.neighbours for at in each.footprint]

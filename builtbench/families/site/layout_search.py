@@ -16,9 +16,11 @@ from builtbench.engines.packing import Array, Candidates, Obstacles, Points, Rec
 from builtbench.engines.zoning import at_ground, clearances_at, lot_of
 from builtbench.families.site.layouts import Building, Plate, Schedule, Sited
 from builtbench.families.site.massing_brief import top_of_m
-from builtbench.families.site.setting_out import free_names
+from builtbench.families.site.setting_out import free_names, parcel_of
+from builtbench.families.site.trees import Tree, room_beside, trees_among
 from builtbench.model.records import remembered
 from builtbench.model.site import Site
+from builtbench.model.zoning import Zoning
 
 MARGIN_M = 0.1
 """By which a planted building clears every limit in plan."""
@@ -27,10 +29,14 @@ _NARROWEST_M = 6
 _SEED_GRID_M = 2
 _SEED_INSET_M = 2
 _SEEDS_TRIED = 48
-_LONGEST_M = 24
+_LONGEST_M = 18
 _SPARE_SEEDS = 20
 """Added to those that a candidate takes, so that the smallest does not always win."""
 _ROUNDS = 2
+_MOST_BUILDABLE = 0.68
+_TRUNK_GRID_M = 1
+_MOST_TREES = 12
+FEWEST_TREES = 3
 
 
 class Kit(NamedTuple):
@@ -41,12 +47,22 @@ class Kit(NamedTuple):
     length_m: float
 
 
+def land_of(site: Site, zoning: Zoning) -> BaseGeometry:
+    return lot_of(site).buildable(at_ground(zoning.setbacks))
+
+
+def has_land(site: Site, zoning: Zoning, least_m2: float) -> bool:
+    """Within the setbacks. A plainly small parcel is refused without setting them out."""
+    is_large = parcel_of(site).area * _MOST_BUILDABLE >= least_m2
+    return is_large and land_of(site, zoning).area >= least_m2
+
+
 def kit_for(schedule: Schedule, count: int, storeys: int) -> Kit:
     """Sizes at which about so many buildings, of so many storeys, fill the buildable land."""
-    land = lot_of(schedule.site).buildable(at_ground(schedule.zoning.setbacks))
+    land = land_of(schedule.site, schedule.zoning)
     gap_m = schedule.gap(storeys)
     side_m = math.sqrt((land.area + land.length * gap_m / 2) / count)
-    width_m = min(max(side_m - gap_m, 7.5), 14)
+    width_m = min(max(side_m - gap_m, 7.5), 12)
     return Kit(count + 4, width_m, 1.4 * width_m)
 
 
@@ -96,6 +112,9 @@ class Plot:
         rings = [(site.outline, setbacks_m)]
         rings += [(each.outline, [self.margin_m] * len(each.outline)) for each in site.easements]
         parts = [packing.round_ring([complex(*at) for at in ring], clear) for ring, clear in rings]
+        for tree in self.schedule.trees:
+            trunk = np.array([complex(*tree.at)])
+            parts.append(Obstacles(trunk, trunk + 1e-3, np.array([tree.radius + self.margin_m])))
         return packing.joined([*parts, self.fixed(storeys)] if self.fixed else parts)
 
 
@@ -130,7 +149,8 @@ def planted(plot: Plot, kit: Kit, heights: Callable[[], Sequence[int]], rng: Ran
 
     misses = 0
     while len(plot.buildings) < kit.most and len(plot.seeds) and misses < 2:
-        options = heights()
+        # What is left after a miss may still take a low building.
+        options = heights()[: 1 if misses else None]
         chosen = np.arange(_SEEDS_TRIED) % len(options)
         by_height = zip(*map(plot.obstacles, options), strict=True)
         obstacles = Obstacles(*(np.array(part)[chosen] for part in by_height))
@@ -166,6 +186,33 @@ def inflate(plot: Plot, *, by_storeys: bool) -> None:
     plot.buildings = [building._replace(plan=_tidied(plan)) for building, plan in pairs]
 
 
+def heighten(plot: Plot, most: int) -> None:
+    """Adds every storey for which a building has room where it stands."""
+    for _ in range(len(plot.buildings)):
+        building = plot.buildings.pop(0)
+        shape = shapely.Polygon(building.plan.outline)
+        while building.storeys < most:
+            starts, ends, clear_m = plot.obstacles(building.storeys + 1)
+            both = np.stack([starts, ends], axis=-1)
+            away_m = shapely.distance(shape, shapely.linestrings(both.real, both.imag))
+            if (away_m < clear_m - 1e-3).any():
+                break
+            building = building._replace(storeys=building.storeys + 1)
+        plot.buildings.append(building)
+
+
+def _trees(plot: Plot) -> tuple[Tree, ...]:
+    """In the largest spaces that are left, which a looser layout would need."""
+    site = plot.schedule.site
+    land = land_of(site, plot.schedule.zoning)
+    west, south, east, north = np.round(lot_of(site).parcel.bounds)
+    grid = np.mgrid[west:east:_TRUNK_GRID_M, south:north:_TRUNK_GRID_M].reshape(2, -1).T
+    trunks = grid[shapely.contains_xy(land.buffer(-0.37), grid)]
+    shapes = [shapely.Polygon(each.plan.outline) for each in plot.buildings]
+    room_m = room_beside(trunks, shapes, plot.margin_m)
+    return trees_among(site, trunks, room_m, _MOST_TREES, roomiest=True)
+
+
 def _tidied(plan: Rectangle) -> Rectangle:
     plan = packing.turned(plan) if plan.width_m > plan.length_m else plan
     length_m, width_m = (math.floor(10 * side_m + 1e-3) / 10 for side_m in plan[2:])
@@ -173,7 +220,7 @@ def _tidied(plan: Rectangle) -> Rectangle:
 
 
 def scheduled(plot: Plot, rng: Random, *, with_storeys: bool) -> dict[str, object]:
-    """The plates and the witness of a planted plot, named in no order."""
+    """The plates, named in no order, and the trees and witness of a planted plot."""
     plates, witness = [], []
     buildings = rng.sample(plot.buildings, len(plot.buildings))
     names = free_names(plot.schedule.site, "B")
@@ -182,7 +229,7 @@ def scheduled(plot: Plot, rng: Random, *, with_storeys: bool) -> dict[str, objec
         plates.append(Plate(id=name, length=plan.length_m, width=plan.width_m, storeys=stated))
         ring = tuple((round(x, 3), round(y, 3)) for x, y in plan.outline)
         witness.append(Sited(id=name, footprint=ring, storeys=storeys))
-    return {"plates": tuple(plates), "witness": tuple(witness)}
+    return {"plates": tuple(plates), "trees": _trees(plot), "witness": tuple(witness)}
 
 
 def first_fit(schedule: Schedule, storeys: int = 1) -> list[Building]:

@@ -19,8 +19,9 @@ from builtbench.families.outlines import read_number, read_point
 from builtbench.families.question import Answers
 from builtbench.families.site.briefs import design_canvas, kept_by_all, read_id, read_storeys
 from builtbench.families.site.massing_brief import top_of_m
+from builtbench.families.site.trees import Tree
 from builtbench.fields.design import Constraint
-from builtbench.model.records import Id, Record, Ring, Size, Unordered
+from builtbench.model.records import XY, Id, Record, Ring, Size, Unordered
 from builtbench.model.restating import in_metres
 from builtbench.model.site import Site
 from builtbench.model.terms import Key
@@ -50,6 +51,7 @@ class Schedule(Record, frozen=True):
     height_per_gap: PositiveInt
     """Two buildings keep apart by the taller one's height divided by this."""
     plates: Unordered[Plate] = ()
+    trees: Unordered[Tree] = ()
     witness: tuple[Sited, ...] = ()
 
     def gap(self, storeys: int) -> float:
@@ -121,7 +123,7 @@ def layout_constraints(schedule: Schedule, buildings: Sequence[Building]) -> lis
             shape.distance(edges) < clearances[kind] - LEEWAY_M for kind, edges in lot.edges.items()
         )
 
-    cores = shapely.buffer(lot.easements, -LEEWAY_M)
+    cores, footprints = shapely.buffer(lot.easements, -LEEWAY_M), list(shapes.values())
     return [
         kept_by_all("every building placed", (p.id for p in schedule.plates if p.id not in shapes)),
         kept_by_all(
@@ -131,6 +133,15 @@ def layout_constraints(schedule: Schedule, buildings: Sequence[Building]) -> lis
         kept_by_all(
             "off the easements",
             (name for name, shape in shapes.items() if shapely.intersects(shape, cores).any()),
+        ),
+        kept_by_all(
+            "clear of the trees",
+            (
+                tree.id
+                for tree in schedule.trees
+                if shapely.distance(shapely.Point(tree.at), footprints).min()
+                < tree.radius - LEEWAY_M
+            ),
         ),
         kept_by_all(
             "far enough apart",
@@ -161,11 +172,23 @@ def heaped(given: Schedule) -> Iterator[Any]:
     yield [first, *(each | {"centre": first["centre"]} for each in others)]
 
 
+def layout_plan(given: Schedule, points: Sequence[tuple[str, XY]] = ()) -> SitePlan:
+    return SitePlan(
+        site=given.site,
+        streets="context",
+        kinds=True,
+        points=[*points, *((tree.id, tree.at) for tree in given.trees)],
+        circles=[(tree.at, tree.radius) for tree in given.trees],
+        notes=["Tinted circles: root protection areas."],
+        axes=True,
+    )
+
+
 def layout_marked(schedule: Schedule, answers: Answers) -> Sheet | None:
     with suppress(ValueError):
         buildings = read_buildings(schedule, answers.model.get("buildings"))
         key = "Green: a layout that passes. Red, dashed: as answered."
-        plan = SitePlan(site=schedule.site)
+        plan = SitePlan(site=schedule.site, circles=[(t.at, t.radius) for t in schedule.trees])
         canvas, view = design_canvas(plan, key, answers.missed), plan.bounds()
         for sited in schedule.witness:
             canvas.polygon(sited.footprint, pens.RIGHT_LAYER)

@@ -1,7 +1,8 @@
 """Set out a developer's floor plates and choose their storeys, keeping the neighbours' sun.
 
 Some of each neighbour's lines are protected first. Buildings are grown until they jam against
-those, the setbacks and one another, and the brief is written round the result.
+those, the setbacks and one another, and trees take the land that is left over. The brief is
+written round the result.
 """
 
 import math
@@ -17,7 +18,7 @@ from builtbench.drawing.sheet import Sheet
 from builtbench.drawing.sites import SitePlan
 from builtbench.drawing.sites_sections import rule_sections
 from builtbench.engines.packing import Obstacles
-from builtbench.engines.zoning import at_ground, lot_of, storey_tops_m
+from builtbench.engines.zoning import storey_tops_m
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.site import layouts
 from builtbench.families.site.briefs import (
@@ -27,11 +28,15 @@ from builtbench.families.site.briefs import (
     kept_by_all,
 )
 from builtbench.families.site.layout_search import (
+    FEWEST_TREES,
     MARGIN_M,
     Plot,
     first_fit,
+    has_land,
+    heighten,
     inflate,
     kit_for,
+    land_of,
     planted,
     scheduled,
 )
@@ -52,12 +57,13 @@ from builtbench.model.terms import Difficulty, Key
 
 _FEWEST_STOREYS = 2
 _MOST_STOREYS = 7
-_AIMED_AT = 9
-_FEWEST_BUILDINGS = 6
-_RECEPTORS = range(3, 7)
+_AIMED_AT = range(16, 21)
+_FEWEST_BUILDINGS = 10
+_LEAST_LAND_M2 = 1650
+_RECEPTORS = range(5, 11)
 _PROTECTED = 0.5
 """Of each receptor's lines to the sun that cross the buildable land."""
-_SHARE_ASKED = 0.99
+_SHARE_ASKED = 0.997
 
 
 class Massing(Schedule, frozen=True):
@@ -70,16 +76,19 @@ def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Massing | None:
     if not (is_manageable(whole) and (site := receptors.with_context(whole))):
         return None
     zoning = with_sky_plane(draw_zoning(difficulty, rng, _MOST_STOREYS), street_kinds(site), rng)
+    if not has_land(site, zoning, _LEAST_LAND_M2):
+        return None
     study = receptors.sun_study(whole, top_of_m(zoning, _MOST_STOREYS), 60, _RECEPTORS[-1], rng)
     if not study or len(study.receptors) not in _RECEPTORS:
         return None
-    brief = Massing(site=site, zoning=zoning, least_gap=3, height_per_gap=5, study=study)
+    brief = Massing(site=site, zoning=zoning, least_gap=2.5, height_per_gap=6, study=study)
     plot = Plot(brief, MARGIN_M, _protected_lines(brief))
-    kit = kit_for(brief, _AIMED_AT, _MOST_STOREYS)
+    kit = kit_for(brief, rng.choice(_AIMED_AT), _MOST_STOREYS)
     planted(plot, kit, lambda: range(_FEWEST_STOREYS, _MOST_STOREYS + 1), rng)
     if not _FEWEST_BUILDINGS <= len(plot.buildings) < kit.most:
         return None
     inflate(plot, by_storeys=True)
+    heighten(plot, _MOST_STOREYS)
     buildings = plot.buildings
     headroom = receptors.safe_headroom_m(study, [b.plan.outline for b in buildings], site.north_deg)
     study = study.keeping(receptors.times_kept(study, headroom, _heights_m(brief, buildings)))
@@ -88,12 +97,14 @@ def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Massing | None:
     brief = brief.model_copy(update=written | {"study": study, "floor_area_m2": target_m2})
     if len(study.receptors) not in _RECEPTORS or len({each.storeys for each in buildings}) < 2:
         return None
+    if len(brief.trees) < FEWEST_TREES:
+        return None
     return None if _passes(brief, _one_height(brief)) else brief
 
 
 def _protected_lines(brief: Massing) -> Callable[[int], Obstacles]:
     """The lines that cost least land, each as far as it is below a building of so many storeys."""
-    study, lot = brief.study, lot_of(brief.site)
+    study = brief.study
     altitudes, azimuths = np.radians(angles_of(study.suns))
     ways = 1j * np.exp(-1j * (azimuths + math.radians(brief.site.north_deg)))
     starts = np.array([[complex(*each.at)] * len(ways) for each in study.receptors])
@@ -105,7 +116,7 @@ def _protected_lines(brief: Massing) -> Callable[[int], Obstacles]:
 
     both = np.stack([starts, ends(_MOST_STOREYS)], axis=-1)
     lines = shapely.linestrings(both.real, both.imag)
-    land = lot.buildable(at_ground(brief.zoning.setbacks))
+    land = land_of(brief.site, brief.zoning)
     costs_m = shapely.length(shapely.intersection(lines, land)).round(3) * study.sunny
     kept = np.zeros(costs_m.shape, dtype=bool)
     for row, costs in zip(kept, costs_m, strict=True):
@@ -166,8 +177,7 @@ def _prompt(given: Massing, drawn: bool = False) -> str:
 
 
 def _plans(given: Massing) -> list[SitePlan]:
-    points = [(each.id, each.at) for each in given.study.receptors]
-    return [SitePlan(site=given.site, streets="context", kinds=True, points=points, axes=True)]
+    return [layouts.layout_plan(given, [(each.id, each.at) for each in given.study.receptors])]
 
 
 def _diagrams(given: Massing) -> list[Sheet]:

@@ -40,9 +40,12 @@ from builtbench.model.site import Site
 from builtbench.model.terms import Difficulty, Key
 
 _STOREYS = range(1, 9)
-_BAYS = range(12, 23)
-_RECEPTORS = range(5, 13)
-_SHARE_ASKED = 0.995
+_SMALLEST_PARCEL_M2 = 2300
+_BAYS = range(23, 41)
+_RECEPTORS = range(15, 29)
+_SHARE_ASKED = 0.999
+_BY_HAND = 0.99
+"""The share of the area asked that no greedy method may reach."""
 _QUOTAS_TRIED = 2
 
 
@@ -63,7 +66,9 @@ class Masterplan(Record, frozen=True):
 
 def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Masterplan | None:
     whole = subject if subject.units == "m" else restate(subject, units="m")
-    if not (is_manageable(whole) and (site := receptors.with_context(whole))):
+    if not is_manageable(whole) or parcel_of(whole).area < _SMALLEST_PARCEL_M2:
+        return None
+    if not (site := receptors.with_context(whole)):
         return None
     if len(rings := rows_of_bays(whole, rng)[: _BAYS[-1]]) not in _BAYS:
         return None
@@ -81,12 +86,12 @@ def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Masterplan | Non
     exact = _exact(plan)
     least, most = (safe.lost(np.full(len(bays), n)) for n in (0, len(_STOREYS) - 1))
     for _ in range(_QUOTAS_TRIED):
-        shares = np.array([rng.uniform(0.25, 0.5) for _ in study.receptors])
+        shares = np.array([rng.uniform(0.3, 0.5) for _ in study.receptors])
         best = search.searched(safe, least + ((most - least) * shares).round().astype(np.int64))
         allowed = safe.lost(best)
         target_m2 = 10.0 * math.floor(_SHARE_ASKED * _area_m2(safe, best) / 10)
-        by_hand = (method(exact, allowed) for method in (search.trimmed_down, _built_up))
-        if all(_area_m2(exact, chosen) < target_m2 for chosen in by_hand):
+        by_hand = (method(exact, allowed) for method in (_built_up, search.trimmed_down))
+        if all(_area_m2(exact, chosen) < _BY_HAND * target_m2 for chosen in by_hand):
             written = {
                 "study": study.keeping((study.sunny.sum(axis=1) - allowed).tolist()),
                 "floor_area_m2": target_m2,
@@ -163,9 +168,21 @@ def _faults(given: Masterplan) -> Iterator[str]:
 
 
 def _plans(given: Masterplan) -> list[SitePlan]:
+    """Neighbours without a tested point are left off, so that the blocks are drawn larger."""
     areas = [Area(bay.footprint, bay.id) for bay in given.bays]
     points = [(each.id, each.at) for each in given.study.receptors]
-    return [SitePlan(site=given.site, fixed=(), areas=areas, points=points)]
+    tested = shapely.multipoints([at for _, at in points])
+    owners = {
+        "neighbours": tuple(
+            n for n in given.site.neighbours if shapely.Polygon(n.footprint).distance(tested) < 1
+        ),
+        "gardens": tuple(
+            g for g in given.site.gardens if shapely.Polygon(g.outline).intersects(tested)
+        ),
+    }
+    return [
+        SitePlan(site=given.site.model_copy(update=owners), fixed=(), areas=areas, points=points)
+    ]
 
 
 _prompt = brief_page("storey_plan", "location", storeys=_STOREYS)

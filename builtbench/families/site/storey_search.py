@@ -14,8 +14,8 @@ _BITS_SET = (
     .reshape(-1, 16)
     .sum(1, dtype=np.int8)
 )
-_BEAM = 320
-_PRICE = 0.3
+_BEAM = 360
+_PRICE = 0.15
 """Of all the sun that may be lost, as a share of all the floor that is still to be chosen."""
 
 

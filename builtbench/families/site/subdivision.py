@@ -1,6 +1,6 @@
-"""Divide a built-up estate into lots that each comply on area, frontage, coverage and FAR.
+"""Divide a built-up estate into lots that each comply on size, coverage, FAR and planting.
 
-The lots come first. Their buildings are then sized so that every lot is just within the limits.
+The lots come first. Their buildings and planting are then sized to put each just within the limits.
 """
 
 import math
@@ -29,20 +29,29 @@ from builtbench.model.restating import in_metres
 from builtbench.model.site import Site
 from builtbench.model.terms import Difficulty, Key
 
-_PLOTS = 44
-_SMALLEST_PARCEL_M2 = 1400
-_LOTS = range(4, 7)
+_PLOTS = range(54, 75)
+_SMALLEST_PLOT_M2 = 33
+"""On average."""
+_LOTS = 5
 _WIDE_M = 3
 """The least frontage from which a lot is grown."""
 _JOIN_M = 2
 """The least fence by which the witness joins two plots."""
-_GROWTHS_TRIED = 7
-_EVENNESS = 0.8
+_GROWTHS_TRIED = 5
+_EVENNESS = 0.9
 """The smallest lot's area over the mean, at least."""
-_BELOW_THE_LIMIT = (0.01, 0.02)
+_WITHIN_THE_LIMIT = (0.0005, 0.005)
 _MOST_STOREYS = 5
 _MOST_BUILT = 0.9
-_BUILDINGS_TRIED = 800
+_BUILDINGS_TRIED = 1200
+_BATCHES = 5
+_LIMITS = (
+    "large enough",
+    "enough frontage",
+    "within the coverage",
+    "within the FAR",
+    "enough planting",
+)
 
 
 class Plot(Record, frozen=True):
@@ -52,6 +61,7 @@ class Plot(Record, frozen=True):
     frontage: Length
     footprint_m2: NonNegativeInt
     storeys: NonNegativeInt
+    planted_m2: NonNegativeInt
 
 
 class Estate(Record, frozen=True):
@@ -62,6 +72,7 @@ class Estate(Record, frozen=True):
     least_frontage: Size
     coverage_percent: PositiveInt
     far: PositiveFloat
+    planted_percent: PositiveInt
     witness: tuple[tuple[Id, ...], ...]
 
 
@@ -69,21 +80,30 @@ def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Estate | None:
     site = trimmed_to_metres(subject)
     streets = [(edge.start, end) for edge, end in site.lot_lines if edge.street]
     fronts = shapely.multilinestrings(streets) if streets else shapely.LineString()
-    if not is_manageable(site) or parcel_of(site).area < _SMALLEST_PARCEL_M2 or fronts.length < 25:
+    most = min(int(parcel_of(site).area / _SMALLEST_PLOT_M2), _PLOTS[-1])
+    if not is_manageable(site) or most < _PLOTS[0] or fronts.length < 40:
         return None
-    if not (outlines := estates.fenced(site, _PLOTS, rng)):
+    if not (outlines := estates.fenced(site, rng.randint(_PLOTS[0], most), rng)):
         return None
     areas_m2 = [round(shapely.Polygon(ring).area) for ring in outlines]
     frontages_m = _frontages_m(outlines, fronts)
     if not (lots := _planted(outlines, areas_m2, frontages_m, rng)):
         return None
-    coverage_percent = rng.choice((40, 45, 50))
+    coverage_percent, planted_percent = rng.choice((40, 45, 50)), rng.choice((20, 25))
     far = round(coverage_percent / 100 * rng.uniform(2.7, 3.2), 1)
     built: dict[int, Sequence[int]] = {}
     for lot in lots:
-        if not (sizes := _buildings([areas_m2[n] for n in lot], coverage_percent / 100, far, rng)):
+        own_m2 = [areas_m2[n] for n in lot]
+        tries = (_buildings(own_m2, coverage_percent / 100, far, rng) for _ in range(_BATCHES))
+        if not (sizes := next(filter(None, tries), None)):
             return None
-        built.update(zip(lot, sizes, strict=True))
+        beds_m2 = _planting(
+            [areas_m2[n] - footprint_m2 for n, (footprint_m2, _) in zip(lot, sizes, strict=True)],
+            planted_percent / 100 * sum(own_m2),
+            rng,
+        )
+        for n, size, bed_m2 in zip(lot, sizes, beds_m2, strict=True):
+            built[n] = (*size, bed_m2)
     plots = tuple(
         Plot(
             id=name,
@@ -92,6 +112,7 @@ def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Estate | None:
             frontage=frontages_m[n],
             footprint_m2=built[n][0],
             storeys=built[n][1],
+            planted_m2=built[n][2],
         )
         for n, name in zip(range(len(outlines)), free_names(site, "P"), strict=False)
     )
@@ -104,6 +125,7 @@ def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Estate | None:
         least_frontage=math.floor(2 * 0.98 * narrowest_m) / 2,
         coverage_percent=coverage_percent,
         far=far,
+        planted_percent=planted_percent,
         witness=tuple(tuple(plots[n].id for n in sorted(lot)) for lot in lots),
     )
     return None if all(c.met for c in _judge(estate, _traded(estate)["lots"])) else estate
@@ -129,20 +151,17 @@ def _planted(
 ) -> list[list[int]] | None:
     """Lots of much the same area, each grown at random from a plot on the street."""
     fronting = [n for n, frontage_m in enumerate(frontages_m) if frontage_m >= _WIDE_M]
-    if len(fronting) < _LOTS[0]:
+    if len(fronting) < _LOTS:
         return None
-    count, links = (
-        min(max(len(fronting) // 2, _LOTS[0]), _LOTS[-1]),
-        estates.links_among(outlines, _JOIN_M),
-    )
-    mean_m2 = sum(areas_m2) / count
+    links = estates.links_among(outlines, _JOIN_M)
+    mean_m2 = sum(areas_m2) / _LOTS
 
     def unevenness(lot: Sequence[int]) -> float:
         is_landlocked = all(frontages_m[n] < _WIDE_M for n in lot)
-        return (sum(areas_m2[n] for n in lot) / mean_m2 - 1) ** 2 + count * is_landlocked
+        return (sum(areas_m2[n] for n in lot) / mean_m2 - 1) ** 2 + _LOTS * is_landlocked
 
     for _ in range(_GROWTHS_TRIED):
-        lots = estates.grown_lots(rng.sample(fronting, count), links, areas_m2, rng.choice)
+        lots = estates.grown_lots(rng.sample(fronting, _LOTS), links, areas_m2, rng.choice)
         if sum(map(len, lots)) < len(outlines):
             return None
         lots = estates.repaired(lots, links, unevenness)
@@ -156,7 +175,7 @@ def _buildings(
 ) -> list[list[int]] | None:
     """A footprint and storeys for each plot of a lot, which put it just below both limits."""
     noise, shape = np.random.default_rng(rng.getrandbits(64)), (_BUILDINGS_TRIED, len(areas_m2))
-    areas, (least, most) = np.array(areas_m2), _BELOW_THE_LIMIT
+    areas, (least, most) = np.array(areas_m2), _WITHIN_THE_LIMIT
     shares = noise.uniform(0.5, 1, shape) * (noise.random(shape) < 0.76) * areas
     wanted_m2 = coverage * areas.sum() * (1 - (least + most) / 2)
     footprints = (shares * wanted_m2 / shares.sum(axis=1, keepdims=True).clip(1)).round()
@@ -169,23 +188,35 @@ def _buildings(
     return list(np.stack([footprints[fit[0]], storeys[fit[0]]], axis=1).astype(int).tolist())
 
 
+def _planting(open_m2: Sequence[int], least_m2: float, rng: Random) -> list[int]:
+    """Just more than the least in all, spread unevenly over the plots' open ground."""
+    left_m2, beds_m2 = math.ceil(least_m2 * (1 + _WITHIN_THE_LIMIT[0])), [0] * len(open_m2)
+    while left_m2:
+        n = rng.randrange(len(open_m2))
+        more_m2 = min(rng.randint(0, open_m2[n] - beds_m2[n]), left_m2)
+        beds_m2[n], left_m2 = beds_m2[n] + more_m2, left_m2 - more_m2
+    return beds_m2
+
+
 @remembered
 def _links(estate: Estate) -> Links:
     return estates.links_among([plot.outline for plot in estate.plots])
 
 
-def _shortfalls(estate: Estate, lot: Sequence[int]) -> tuple[float, float, float, float]:
-    """As shares of the limits on area, frontage, coverage and FAR. Negative where there is room."""
-    area_m2 = frontage_m = footprint_m2 = floor_m2 = 0.0
+def _shortfalls(estate: Estate, lot: Sequence[int]) -> tuple[float, ...]:
+    """As shares of the limits in `_LIMITS`. Negative where there is room."""
+    area_m2 = frontage_m = footprint_m2 = floor_m2 = planted_m2 = 0.0
     for plot in map(estate.plots.__getitem__, lot):
         area_m2, frontage_m = area_m2 + plot.area_m2, frontage_m + plot.frontage
         footprint_m2 += plot.footprint_m2
         floor_m2 += plot.footprint_m2 * plot.storeys
+        planted_m2 += plot.planted_m2
     return (
         1 - area_m2 / estate.least_area_m2,
         1 - frontage_m / estate.least_frontage,
         100 * footprint_m2 / area_m2 / estate.coverage_percent - 1,
         floor_m2 / area_m2 / estate.far - 1,
+        1 - 100 * planted_m2 / area_m2 / estate.planted_percent,
     )
 
 
@@ -202,7 +233,6 @@ def _judge(given: Estate, design: Any) -> list[Constraint]:
     }
     listed = [place for lot in lots.values() for place in lot]
     short = {name: _shortfalls(estate, lot) for name, lot in lots.items()}
-    limits = ("large enough", "enough frontage", "within the coverage", "within the FAR")
     return [
         kept_by_all(
             "each plot in exactly one lot",
@@ -214,7 +244,7 @@ def _judge(given: Estate, design: Any) -> list[Constraint]:
         ),
         *(
             kept_by_all(limit, (name for name in lots if short[name][n] > 1e-9))
-            for n, limit in enumerate(limits)
+            for n, limit in enumerate(_LIMITS)
         ),
     ]
 
@@ -255,8 +285,8 @@ def _faults(given: Estate) -> Iterator[str]:
         shape = shapely.Polygon(plot.outline)
         if not shape.is_valid or abs(shape.area - plot.area_m2) > 1:
             yield f"{plot.id} is not a shape of the area stated"
-        if plot.footprint_m2 > plot.area_m2:
-            yield f"the building on {plot.id} is larger than the plot"
+        if plot.footprint_m2 + plot.planted_m2 > plot.area_m2:
+            yield f"the building and planting on {plot.id} are larger than the plot"
 
 
 def _plans(given: Estate) -> list[SitePlan]:
@@ -273,7 +303,7 @@ _FIELD = Design(
 
 SUBDIVISION: Question[Site, Estate] = Question(
     name="subdivision",
-    summary="An estate's plots grouped into lots that meet area, frontage, coverage and FAR",
+    summary="An estate's plots grouped into lots that meet size, coverage, FAR and planting",
     level=5,
     chance=0.01,
     capstone=True,

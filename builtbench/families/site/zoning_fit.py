@@ -1,20 +1,22 @@
 """Test-fit a schedule of buildings whose setbacks and spacing depend on their heights.
 
 The layout comes first: each building is grown until it jams, and its size goes into the schedule.
+Trees then take the land that is left over.
 """
 
 from random import Random
 from typing import Any
 
-from builtbench.drawing.sites import SitePlan
 from builtbench.drawing.sites_sections import rule_sections
 from builtbench.families.question import Question, WrongMethod
 from builtbench.families.site import layouts
 from builtbench.families.site.briefs import brief_page, is_manageable
 from builtbench.families.site.layout_search import (
+    FEWEST_TREES,
     MARGIN_M,
     Plot,
     first_fit,
+    has_land,
     inflate,
     kit_for,
     planted,
@@ -33,8 +35,9 @@ from builtbench.model.site import Site
 from builtbench.model.terms import Difficulty, Key
 
 _STOREYS = range(2, 6)
-_AIMED_AT = 10
-_FEWEST = 7
+_AIMED_AT = range(16, 23)
+_FEWEST = 11
+_LEAST_LAND_M2 = 1450
 
 
 def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Schedule | None:
@@ -42,14 +45,18 @@ def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Schedule | None:
     if not is_manageable(site):
         return None
     zoning = draw_zoning(difficulty, rng, _STOREYS[-1])
+    if not has_land(site, zoning, _LEAST_LAND_M2):
+        return None
     zoning = with_step_back(zoning, kinds_among(site, "front", "flank"), rng)
     schedule = Schedule(site=site, zoning=zoning, least_gap=2.5, height_per_gap=4)
-    plot, kit = Plot(schedule, MARGIN_M), kit_for(schedule, _AIMED_AT, _STOREYS[-1])
-    planted(plot, kit, lambda: [max(_STOREYS[-1] - len(plot.buildings) // 2, _STOREYS[0])], rng)
+    plot, kit = Plot(schedule, MARGIN_M), kit_for(schedule, rng.choice(_AIMED_AT), _STOREYS[-1])
+    planted(plot, kit, lambda: [max(_STOREYS[-1] - len(plot.buildings) // 3, _STOREYS[0])], rng)
     if not _FEWEST <= len(plot.buildings) < kit.most:
         return None
     inflate(plot, by_storeys=False)
     schedule = schedule.model_copy(update=scheduled(plot, rng, with_storeys=True))
+    if len(schedule.trees) < FEWEST_TREES:
+        return None
     return schedule if len(_largest_first(schedule)["buildings"]) < len(plot.buildings) else None
 
 
@@ -90,7 +97,7 @@ SCHEDULE_FIT: Question[Site, Schedule] = Question(
     prompt=_prompt,
     drawing=site_drawing(
         _prompt,
-        lambda given: [SitePlan(site=given.site, streets="context", kinds=True, axes=True)],
+        lambda given: [layouts.layout_plan(given)],
         diagrams=lambda given: rule_sections(given.zoning, given.site.units),
         marked=layouts.layout_marked,
     ),

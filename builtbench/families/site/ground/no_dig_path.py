@@ -17,17 +17,19 @@ from builtbench.drawing import pens
 from builtbench.drawing.sheet import Sheet
 from builtbench.drawing.sites import SitePlan
 from builtbench.engines.packing import Obstacles, room_m
-from builtbench.engines.terrain import Array, level_at, shares_crossed, triangle_at
+from builtbench.engines.terrain import Array, level_at, shares_crossed, steepest_along
 from builtbench.families.outlines import read_point
 from builtbench.families.question import Answers, Question, WrongMethod
 from builtbench.families.site.briefs import brief_page, design_canvas, is_manageable, kept_by_all
+from builtbench.families.site.ground import hillside
 from builtbench.families.site.ground import path_search as search
 from builtbench.families.site.ground.survey import VARIANTS, Survey, inland
-from builtbench.families.site.setting_out import free_names, parcel_of
+from builtbench.families.site.setting_out import parcel_of
 from builtbench.families.site.site_sheets import site_drawing
 from builtbench.families.site.site_text import trimmed, trimmed_to_metres
+from builtbench.families.site.trees import Tree, room_beside, trees_among
 from builtbench.fields.design import Constraint, Design
-from builtbench.model.records import XY, Id, Record, Size, Unordered
+from builtbench.model.records import XY, Size, Unordered
 from builtbench.model.restating import in_metres
 from builtbench.model.site import Site
 from builtbench.model.terms import Difficulty, Key
@@ -36,22 +38,24 @@ _CLEAR_M = 0.75
 _MARGIN_M = 0.1
 _LEEWAY_M = 0.05
 _SHORTEST_TESTED_M = 0.1
+_SPARE_M = 0.5
+"""Of length."""
+_WIDEST_ROOTS_M = 2.5
+_WOODED_M = 14
+"""The trees stand first within this of the straight line between the ends."""
+_ONE_IN = (20, 21, 22, 25)
 _MARGIN = 0.01
-"""By which the witness clears the limits on gradient and length."""
-_ONE_IN = (20, 25, 30, 35, 40, 50)
-_SHARE_OF_SLOPE = 0.6
-"""The most that the path's gradient may be, of the ground's usual one."""
-_LEGS = range(7, 10)
-_FEWEST_TREES = 20
-_POINTS_TRIED = 200
-_MOST_TRIANGLES = 40
+"""By which the witness clears the limit on gradient."""
+_AIM = 0.985
+"""Of the gradient allowed, before the levels are rounded."""
+_LEAST_USE = 0.935
+"""Of the rise that the gradient allows over the witness's length."""
+_LEGS = range(10, 15)
+_TREES = range(20, 31)
+_PARCEL_M2 = (1500, 3200)
+_POINTS_TRIED = 900
+_HILLS_TRIED = 4
 _MOST_POINTS = 60
-
-
-class Tree(Record, frozen=True):
-    id: Id
-    at: XY
-    radius: Size
 
 
 class Climb(Survey, frozen=True):
@@ -66,45 +70,54 @@ class Climb(Survey, frozen=True):
 
 
 def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Climb | None:
-    site = trimmed_to_metres(subject, "terrain")
-    if not (
-        site.terrain and len(site.terrain.triangles) <= _MOST_TRIANGLES and is_manageable(site)
-    ):
+    site = trimmed_to_metres(subject)
+    if not (is_manageable(site) and _PARCEL_M2[0] <= parcel_of(site).area <= _PARCEL_M2[1]):
         return None
-    ground = Survey(site=site).ground
-    points = search.spread_over(site, _POINTS_TRIED, rng)
+    points = hillside.spread_over(site, _POINTS_TRIED, rng)
     if len(points) < _POINTS_TRIED / 5:
         return None
-    usual = np.hypot(*ground.gradients[triangle_at(ground, points)].T).mean()
-    if not (one_in := next((n for n in _ONE_IN if n * usual * _SHARE_OF_SLOPE > 1), None)):
+    mesh = hillside.mesh_over(site, rng)
+    climbs = (_planted(site, mesh, points, rng) for _ in range(_HILLS_TRIED))
+    if not (climb := next(filter(None, climbs), None)):
         return None
-    lowest = points[level_at(ground, points).round(6).argsort(kind="stable")[: len(points) // 4]]
-    walk = search.zigzag(site, ground, lowest, (1 - _MARGIN) / one_in, _LEGS, rng)
-    if walk is None:
+    by_hand = (_run_until_blocked(climb, side)["path"] for side in (1, -1))
+    is_easy = any(all(rule.met for rule in _judge(climb, each)) for each in by_hand)
+    return None if is_easy else climb
+
+
+def _planted(site: Site, mesh: hillside.Mesh, points: Array, rng: Random) -> Climb | None:
+    """The hillside rises from a point at random towards the furthest one."""
+    offsets, one_in = points - points[rng.randrange(len(points))], rng.choice(_ONE_IN)
+    uphill = offsets[np.hypot(*offsets.T).round(6).argmax()]
+    uphill /= np.hypot(*uphill)
+    legs = range(_LEGS[0], rng.choice(_LEGS) + 1)
+    if (walk := hillside.zigzag(site, points, uphill, legs, rng)) is None:
         return None
-    trees = search.wood_round(site, walk, _CLEAR_M + _MARGIN_M, rng)
-    path = [(x, y) for x, y in walk.tolist()]
-    if len(trees) < _FEWEST_TREES:
+    if (levels_m := hillside.levels_round(mesh, walk, uphill, _AIM / one_in, rng)) is None:
         return None
-    if not (line := shapely.LineString(path)).is_simple:
+    site, line = hillside.surveyed_as(site, mesh, levels_m), shapely.LineString(walk)
+    ground = Survey(site=site).ground
+    if steepest_along(ground, walk[:-1], walk[1:]).max() * one_in > 1 - _MARGIN:
         return None
-    climb = Climb(
+    rise_m = np.ptp(level_at(ground, walk[[0, -1]]))
+    if rise_m * one_in < _LEAST_USE * line.length:
+        return None
+    direct = shapely.LineString(walk[[0, -1]])
+    is_aside = shapely.distance(shapely.points(points), direct).round(6) > _WOODED_M
+    points = points[is_aside.argsort(kind="stable")]
+    room_m = room_beside(points, [line], _CLEAR_M + _MARGIN_M).clip(max=_WIDEST_ROOTS_M)
+    path = tuple((x, y) for x, y in walk.tolist())
+    return Climb(
         site=site,
-        trees=tuple(
-            Tree(id=name, at=at, radius=radius_m)
-            for name, (at, radius_m) in zip(free_names(site, "T"), trees, strict=False)
-        ),
+        trees=trees_among(site, points, room_m, rng.choice(_TREES), roomiest=False),
         start=path[0],
         end=path[-1],
         one_in=one_in,
         clear=_CLEAR_M,
         most_legs=len(path) - 1,
-        longest=math.ceil(2 * line.length * (1 + _MARGIN)) / 2,
-        witness=tuple(path),
+        longest=math.ceil(2 * (line.length + _SPARE_M)) / 2,
+        witness=path,
     )
-    by_hand = (_run_until_blocked(climb, side)["path"] for side in (1, -1))
-    is_easy = any(all(rule.met for rule in _judge(climb, each)) for each in by_hand)
-    return None if is_easy else climb
 
 
 def _read_path(design: Any) -> list[tuple[float, float]]:
