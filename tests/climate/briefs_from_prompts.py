@@ -214,8 +214,8 @@ def retrofit_package(page, design):
     cost += sum(page.number(f"- {facade}: the scaffold costs #") for facade in scaffolded)
     for room, (*_, most) in rooms.items():
         yield within(loss[room], most=most)
-    for most, storey in re.findall(r"(\d+) hours on (.+?)(?:, |\.\n)", page.text):
-        yield within(labour[storey], most=most)
+    for *hours, storey in re.findall(r"(\d+) to (\d+) hours on (.+?)(?:, |\.\n)", page.text):
+        yield within(labour[storey], *hours)
     for measure, (*_, order) in measures.items():
         yield within(used[measure], *order.split(" to "))
     yield within(sum(loss.values()), most=page.number("at most # W/K"))

@@ -161,8 +161,8 @@ def uncovered(is_covered: NDArray[np.bool_], targets: Choice, count: int) -> Cha
     def changes(choice: Choice) -> Values:
         own = is_covered[np.arange(slots), choice].view(np.uint8)
         layers = own.sum(axis=0, dtype=np.uint8)
-        is_alone = (own == layers).ravel()[places]
-        alone = np.bincount(bins[is_alone], minlength=slots * options * count)
+        is_alone = (own == layers).take(places)
+        alone = np.bincount(bins.compress(is_alone), minlength=slots * options * count)
         alone = alone.reshape(slots, options, count)
         bare = np.bincount(targets, layers == 0, count)
         after: Values = (bare + alone[np.arange(slots), choice])[:, None] - alone

@@ -48,10 +48,10 @@ _REBATE_M2, _MOST_REVISIONS = 25, 40
 _PENALTY_A_W_K = 2000
 _TOTALS = 3
 """Loss, carbon and cost. Before them come rooms' losses, storeys' labour and measures' areas."""
-_ORDER_SHARE = (0.02, 0.05)
-"""The width of the range of a measure's area."""
-_WHIM = 0.12
-"""How far the witness's client misjudges each quote, so that no set of prices leads to it."""
+_ORDER_SHARE, _LABOUR_SHARE = (0.005, 0.02), 0.004
+"""The widths of the ranges of a measure's area, and of a storey's hours."""
+_WHIM = (0.45, 0.9)
+"""The share by which the witness may misjudge a quote, so that no set of prices leads to it."""
 
 
 class Measure(Record, frozen=True):
@@ -150,7 +150,7 @@ def _problem(given: Retrofit) -> Problem:
     allowed = (table[..., -1] > 0) & ~is_barred
     allowed[:, 0] = True
     limits = [Limit(f"loss of {room.id} in W/K", most=room.most_w_k) for room in survey.rooms]
-    limits += [Limit(f"hours on {phase.id}", most=phase.labour_h) for phase in survey.phases]
+    limits += [Limit(f"hours on {phase.id}", phase.least, phase.most) for phase in survey.phases]
     limits += [Limit(f"m² of {m.id}", m.least, m.most) for m in given.for_walls + given.for_windows]
     limits += [
         Limit("total loss in W/K", most=given.loss_w_k),
@@ -197,14 +197,12 @@ def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -
     if np.bincount(witness, minlength=len(measures) + 1)[1:].min() < 2:
         return None
     rooms = tuple(
-        room.model_copy(update={"most_w_k": rounded_up(w_k * rng.uniform(1.01, 1.15), 0.5)})
+        room.model_copy(update={"most_w_k": rounded_up(w_k * rng.uniform(1.02, 1.3), 0.5)})
         for room, w_k in zip(survey.rooms, rooms_w_k.tolist(), strict=True)
     )
-    phases = tuple(
-        phase.model_copy(update={"labour_h": rounded_up(hours * 1.003, 1)})
-        for phase, hours in zip(survey.phases, labour_h.tolist(), strict=True)
-    )
-    orders = zip(measures, bands(areas_m2, rng.uniform(*_ORDER_SHARE), 0.5, rng), strict=True)
+    crews = zip(survey.phases, bands(labour_h, _LABOUR_SHARE, 1, rng), strict=True)
+    phases = tuple(phase.model_copy(update=hours) for phase, hours in crews)
+    orders = zip(measures, bands(areas_m2, rng.uniform(*_ORDER_SHARE), 0.1, rng), strict=True)
     measures = [measure.model_copy(update=order) for measure, order in orders]
     loss_w_k, carbon_kg, cost = totals.tolist()
     brief = {
@@ -232,8 +230,8 @@ def _best_value(given: Retrofit, rng: Random) -> Choice:
     prices = [rng.choice((0, 0, 60)) for _ in survey.rooms]
     prices += [rng.randint(10, 50) for _ in survey.phases]
     prices += [0] * len(problem.options) + [rng.randint(200, 300), rng.randint(1, 4), 1]
-    costs = table @ prices
-    costs += table[..., -1] * [[rng.uniform(-_WHIM, _WHIM) for _ in row] for row in costs]
+    costs, whim = table @ prices, rng.uniform(*_WHIM)
+    costs += table[..., -1] * [[rng.uniform(-whim, whim) for _ in row] for row in costs]
     # A rebate for each m² of a measure makes it as good as its rivals, on average.
     areas_m2 = table[..., -_TOTALS - len(problem.options) : -_TOTALS].sum(axis=2)
     extra = ((costs - costs[:, :1]) * (areas_m2 > 0)).sum(axis=0)

@@ -15,7 +15,7 @@ from builtbench.model.plan_index import index_of
 from builtbench.model.records import Id, Record, Unordered, remembered
 from builtbench.model.restating import in_metres
 
-_PANELS = (26, 44)
+_PANELS = (28, 48)
 _LEAST_JOINTS = 22
 _NEAR_M = 0.7
 
@@ -30,7 +30,9 @@ class Phase(Record, frozen=True):
     """The work on one storey."""
 
     id: Id
-    labour_h: float = 0
+    least: float = 0
+    most: float = 0
+    """In hours of labour, as is the least."""
 
 
 class Room(Record, frozen=True):

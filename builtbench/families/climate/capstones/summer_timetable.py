@@ -14,7 +14,6 @@ from builtbench.families.building.measuring import labels
 from builtbench.families.climate.capstones import timetables
 from builtbench.families.climate.capstones.choosing import Choice, rounded_up
 from builtbench.families.climate.capstones.timetables import (
-    MOST_CHANGES,
     PERIODS,
     Booking,
     Group,
@@ -46,6 +45,7 @@ from builtbench.model.terms import Difficulty, Key
 
 _GROUPS = (12, 18)
 _DAYS = 3
+_MOST_CHANGES = (3, 4)
 _WITH_FANS, _FIXED = 4, 4
 _M2_A_SEAT, _LEAST_SEATS = 2, 5
 _AT_HOME = ("living", "dining", "kitchen", "bedroom")
@@ -77,14 +77,19 @@ def _ask(setting: Setting[Plan, Weather], difficulty: Difficulty, rng: Random) -
         )
         for name in sorted(largest)
     )
-    witness, groups = _any_timetable(len(rooms), rng), []
+    most_changes = rng.randint(*_MOST_CHANGES)
+    witness, groups = _any_timetable(len(rooms), most_changes, rng), []
     for place, (name, own) in enumerate(zip(labels("G", len(rooms), rng), witness, strict=True)):
         size, period = min(rooms[k].seats for k in own), rng.randrange(PERIODS)
         fixed = Lesson(period=period + 1, room=rooms[own[period]].id) if place < _FIXED else None
         size -= rng.randint(0, size // 4)
         groups.append(Group(id=name, size=size, degree_hours=(0,) * _DAYS, fixed=fixed))
     draft = School(
-        climate=weather.summary.label, prevailing_c=prevailing_c, rooms=rooms, groups=tuple(groups)
+        climate=weather.summary.label,
+        prevailing_c=prevailing_c,
+        rooms=rooms,
+        groups=tuple(groups),
+        most_changes=most_changes,
     )
     for place, (hours, _, _, *days_k_h, _) in enumerate(timetables.measured(draft, witness)):
         most_k_h = tuple(rounded_up(k_h + _SPARE_K_H, 0.1) for k_h in days_k_h)
@@ -127,13 +132,14 @@ def _is_near_a_limit(mean_c: float, has_fans: bool, operative_c: float) -> bool:
     return any(abs(operative_c - limit_c) < _CLEAR_K for limit_c in limits_c[: 1 + has_fans])
 
 
-def _any_timetable(count: int, rng: Random) -> Choice:
+def _any_timetable(count: int, most_changes: int, rng: Random) -> Choice:
     """At each break, some of the groups that may still move pass their rooms round."""
     rooms, changes = np.zeros((count, PERIODS), dtype=np.intp), [0] * count
     rooms[:] = np.array(rng.sample(range(count), count))[:, None]
     for period in range(1, PERIODS):
-        free = [group for group in range(count) if changes[group] < MOST_CHANGES]
-        movers = rng.sample(free, min(len(free), round(count * rng.uniform(0.35, 0.5))))
+        free = [group for group in range(count) if changes[group] < most_changes]
+        share = most_changes / (PERIODS - 1) * rng.uniform(0.85, 1.15)
+        movers = rng.sample(free, min(len(free), round(count * share)))
         rooms[movers, period:] = rooms[np.roll(movers, 1), period - 1][:, None]
         for group in movers:
             changes[group] += 1

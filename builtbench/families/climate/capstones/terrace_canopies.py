@@ -261,9 +261,10 @@ def _seats(given: Terrace, places: Points, witness: Choice, rng: Random) -> Iter
     """Anywhere that the witness gives some shade and some sun, and no shadow's edge is near."""
     used, summers = witness > 0, len(given.summer)
     past_m = _past_canopies_m(given, places, points_of(given.sockets)[used], witness[used] - 1)
-    past_m = np.minimum(past_m.min(axis=0), _past_blocks_m(given, places))
+    past_m = np.concatenate([past_m, _past_blocks_m(given, places)[None]])
+    is_steady, past_m = np.abs(past_m).min(axis=(0, 2)) > _EDGE_M, past_m.min(axis=0)
     shade, sun = (past_m[:, :summers] < 0).sum(axis=1), (past_m[:, summers:] > 0).sum(axis=1)
-    suits = (np.minimum(shade, sun) >= _LEAST) & (np.abs(past_m).min(axis=1) > _EDGE_M)
+    suits = (np.minimum(shade, sun) >= _LEAST) & is_steady
     counts = dict(zip(places[suits].tolist(), np.c_[shade, sun][suits].tolist(), strict=True))
     seats = spots.spread(rng.sample(list(counts), len(counts)), rng.randint(*_SEATS), 1.1).tolist()
     eased = rng.uniform(*_EASED_SHARE)

@@ -13,7 +13,6 @@ from builtbench.model.records import Id, Record, Units, Unordered, remembered
 
 PERIODS = 8
 FAN_M_S = 0.6
-MOST_CHANGES = 3
 
 _MOST_SWAPS = 20
 _ROUNDING = 1e-9
@@ -59,6 +58,7 @@ class School(WithUpkeep, frozen=True):
     prevailing_c: tuple[float, ...]
     rooms: Unordered[Room]
     groups: Unordered[Group]
+    most_changes: int
     witness: tuple[Booking, ...] = ()
 
 
@@ -91,7 +91,7 @@ def _tables(given: School) -> _Tables:
         own[..., 1] = [[room.seats < group.size] for room in given.rooms]
         if group.fixed:
             own[:, group.fixed.period - 1, 2] = [r.id != group.fixed.room for r in given.rooms]
-    most = [(group.hours, 0, 0, *group.degree_hours, MOST_CHANGES) for group in given.groups]
+    most = [(group.hours, 0, 0, *group.degree_hours, given.most_changes) for group in given.groups]
     return _Tables(burdens, np.array(most, dtype=float))
 
 
