@@ -151,7 +151,7 @@ def levels(given, points):
 
 
 def no_dig_path(given, design):
-    """A gradient counts if it lasts for 0.1 m in one triangle. Its room is in percent of the limit."""
+    """A gradient counts if it lasts 0.1 m in one triangle. Its room is in % of the limit."""
     legs = list(pairwise(complexes(design)))
     points, steepest = along(legs), 0
     for leg in legs:

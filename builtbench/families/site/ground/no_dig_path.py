@@ -44,11 +44,11 @@ _WIDEST_ROOTS_M = 2.5
 _WOODED_M = 14
 """The trees stand first within this of the straight line between the ends."""
 _ONE_IN = (20, 21, 22, 25)
-_MARGIN = 0.01
-"""By which the witness clears the limit on gradient."""
-_AIM = 0.985
+_MARGIN = 0.02
+"""By which the witness clears the limit on gradient, which levels restated in feet eat into."""
+_AIM = 0.976
 """Of the gradient allowed, before the levels are rounded."""
-_LEAST_USE = 0.935
+_LEAST_USE = 0.93
 """Of the rise that the gradient allows over the witness's length."""
 _LEGS = range(10, 15)
 _TREES = range(20, 31)
