@@ -87,12 +87,12 @@ class _Same:
         return isinstance(other, _Same) and other.record is self.record
 
 
-def remembered(derive: Callable[[R], T]) -> Callable[[R], T]:
+def remembered(derive: Callable[[R], T], latest: int = _REMEMBERED) -> Callable[[R], T]:
     """Caches by identity, because hashing a whole plan costs as much as most derivations.
 
     `cached_property` will not do: `model_copy` would carry the stale value into the copy.
     """
-    cached = lru_cache(maxsize=_REMEMBERED)(lambda same: derive(same.record))
+    cached = lru_cache(maxsize=latest)(lambda same: derive(same.record))
 
     @wraps(derive)
     def look_up(record: R) -> T:
@@ -100,6 +100,11 @@ def remembered(derive: Callable[[R], T]) -> Callable[[R], T]:
         return derived
 
     return look_up
+
+
+def remembered_briefly(derive: Callable[[R], T]) -> Callable[[R], T]:
+    """For large things that only the item in hand, and its restatement, need."""
+    return remembered(derive, latest=2)
 
 
 def texts_in(value: Any) -> Iterator[str]:

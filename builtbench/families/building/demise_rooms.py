@@ -7,7 +7,7 @@ from builtbench.engines.topology import joins, shared_walls_m
 from builtbench.families.building.tight_briefs import COMMON_PARTS, SHARED_M
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import remembered
+from builtbench.model.records import remembered_briefly
 from builtbench.model.restating import in_metres
 
 WAYS_IN = ("corridor", "hall", "lobby")
@@ -73,6 +73,6 @@ def _spread(
     return found
 
 
-@remembered
+@remembered_briefly
 def lettable(plan: Plan) -> Callable[[frozenset[str]], Lettable]:
     return cache(partial(Lettable, in_metres(plan)))

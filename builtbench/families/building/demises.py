@@ -30,7 +30,7 @@ from builtbench.families.variants import drawing_variants
 from builtbench.fields.design import Constraint, Design
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import Id, Record, Unordered, remembered
+from builtbench.model.records import Id, Record, Unordered, remembered_briefly
 
 _MOST_STOREYS = 5
 _ROOMS = 38, 64
@@ -165,7 +165,7 @@ def _judge(given: LettingGiven, design: Any) -> list[Constraint]:
     ]
 
 
-@remembered
+@remembered_briefly
 def _runs(stock: Lettable) -> list[frozenset[str]]:
     """Rows of rooms that have their own ways in, each with the rooms behind it."""
     inner = set(stock.rooms).difference(stock.entered)

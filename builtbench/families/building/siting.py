@@ -30,7 +30,7 @@ from builtbench.families.variants import drawing_variants
 from builtbench.fields.design import Constraint, Design
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import Id, Record, Unordered, remembered
+from builtbench.model.records import Id, Record, Unordered, remembered_briefly
 from builtbench.model.restating import in_metres
 
 Kind = Literal["water", "recycling", "print"]
@@ -78,7 +78,7 @@ class SitingGiven(Walk, frozen=True):
     budget: int
 
 
-@remembered
+@remembered_briefly
 def _walks_m(plan: Plan) -> Callable[[tuple[str, ...]], Numbers]:
     return cache(partial(door_walks_m, in_metres(plan)))
 

@@ -13,7 +13,7 @@ from builtbench.engines.topology import doors_from, shared_walls_m
 from builtbench.families.building.tight_briefs import SHARED_M, WELL_SHARED_M
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import remembered
+from builtbench.model.records import remembered_briefly
 
 Tie = Literal["beside", "over", "near", "far"]
 Table = NDArray[np.bool_]
@@ -68,6 +68,6 @@ class Survey:
         return self.area_m2[room] >= least_m2 - 0.05 and (room in self.lit or not daylight)
 
 
-@remembered
+@remembered_briefly
 def surveys(plan: Plan) -> Callable[[frozenset[str], frozenset[str]], Survey]:
     return cache(partial(Survey, plan))

@@ -10,7 +10,7 @@ from builtbench.families.outlines import read_number
 from builtbench.families.question import Question, WrongMethod
 from builtbench.fields.design import Constraint, Design
 from builtbench.model.plan import CIRCULATION, Plan
-from builtbench.model.records import remembered
+from builtbench.model.records import remembered_briefly
 from builtbench.model.terms import Difficulty, Key
 
 G = TypeVar("G", bound=PlanGiven)
@@ -40,7 +40,7 @@ def capstone(
     """Each shortcut has a description and makes a design. A draft that one meets is redrawn."""
 
     def method(name: str, description: str, design: Callable[[G], Any]) -> WrongMethod[G]:
-        @remembered
+        @remembered_briefly
         def solve(given: G) -> Key:
             return {field.name: design(given)}
 

@@ -8,7 +8,7 @@ import shapely
 
 from builtbench.model.plan import CIRCULATION, Door, Plan, Wall
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import OUTSIDE, XY, remembered
+from builtbench.model.records import OUTSIDE, XY, remembered_briefly
 
 WIDTH_M = 0.9
 _STEP_M, _JAMB_M, _PIER_M, _INTO_ROOM_M = 0.5, 0.65, 0.3, 0.08
@@ -55,7 +55,7 @@ def _door(site: Site) -> Door:
     )
 
 
-@remembered
+@remembered_briefly
 def _sites(plan: Plan) -> list[Site]:
     return [site for storey in plan.storeys for site in _on_storey(plan, storey.id)]
 
@@ -99,7 +99,7 @@ def _along(plan: Plan, wall: Wall) -> Iterator[XY]:
             yield round(at.real, 3) + 0.0, round(at.imag, 3) + 0.0
 
 
-@remembered
+@remembered_briefly
 def _taken(plan: Plan) -> dict[str, list[tuple[complex, float]]]:
     """By wall, the centre and width of its doors and openings. A window can give way to a door."""
     taken: dict[str, list[tuple[complex, float]]] = {}

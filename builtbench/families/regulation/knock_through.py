@@ -33,7 +33,7 @@ from builtbench.generate.packs.neutral import NeutralPack
 from builtbench.generate.packs.projects import draw_project
 from builtbench.model.plan import Use
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import Id, Record, Unordered, remembered
+from builtbench.model.records import Id, Record, Unordered, remembered_briefly
 from builtbench.model.rules.facts import MEASURES
 from builtbench.model.terms import Difficulty, Key
 
@@ -182,7 +182,7 @@ def _area(survey: Survey, spaces: Sequence[str]) -> float:
     return float(sum(survey.fact(space, "floor_area") for space in spaces))
 
 
-@remembered
+@remembered_briefly
 def _options(brief: KnockThrough) -> list[NewRoom]:
     """Every room that complies beyond doubt and holds no smaller one that does, smallest first."""
     survey, options = survey_of(brief), []

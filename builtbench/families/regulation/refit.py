@@ -39,7 +39,7 @@ from builtbench.fields.design import Design
 from builtbench.generate.packs.neutral import NeutralPack
 from builtbench.generate.packs.projects import draw_project
 from builtbench.model.plan import Plan, Use
-from builtbench.model.records import remembered
+from builtbench.model.records import remembered_briefly
 from builtbench.model.terms import Difficulty, Key
 
 _FAILING = {"floor_area": 0, "width": 0, "glazing": 0.6, "ceiling_height": 0.4}
@@ -132,7 +132,7 @@ def _sure_works(refit: Refit, room: str, use: str) -> Works | None:
     return works if works and works.room.is_beyond_doubt() else None
 
 
-@remembered
+@remembered_briefly
 def _options(refit: Refit) -> Options:
     uses = sorted(set(present_uses(refit).values()))
     return {

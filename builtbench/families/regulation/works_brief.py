@@ -16,7 +16,7 @@ from builtbench.families.regulation.repair_brief import LEEWAY
 from builtbench.families.regulation.scope import Scope
 from builtbench.fields.design import Constraint
 from builtbench.model.plan import Door, Plan
-from builtbench.model.records import Id, Record, Unordered, remembered
+from builtbench.model.records import Id, Record, Unordered, remembered_briefly
 
 TRAVEL = "travel_distance"
 
@@ -34,7 +34,7 @@ class EscapeWorks(Scope, frozen=True):
     witness: tuple[Id, ...]
 
 
-@remembered
+@remembered_briefly
 def _built_on(plan: Plan) -> dict[tuple[Work, ...], Plan]:
     return {}
 

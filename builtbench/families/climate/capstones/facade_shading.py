@@ -37,7 +37,7 @@ from builtbench.families.question import Setting
 from builtbench.fields.design import Design
 from builtbench.model.climate import Weather
 from builtbench.model.plan import Plan
-from builtbench.model.records import Id, Record, Size, Units, Unordered, remembered
+from builtbench.model.records import Id, Record, Size, Units, Unordered, remembered_briefly
 from builtbench.model.restating import in_metres
 from builtbench.model.site import Location
 from builtbench.model.terms import Difficulty
@@ -135,7 +135,7 @@ def _targets(given: Elevation) -> tuple[Choice, Choice]:
     return (3 * window + time // _TIMES).ravel(), (3 * _TIMES * zones[window] + time).ravel()
 
 
-@remembered
+@remembered_briefly
 def _problem(stated: Elevation) -> Problem:
     given = in_metres(stated)
     depths_m = [0, *(blade.depth_m for blade in given.blades)]
@@ -258,7 +258,7 @@ def _is_oblique(turn_deg: float) -> bool:
     return _OBLIQUE_DEG[0] <= abs((turn_deg + 180) % 360 - 180) <= _OBLIQUE_DEG[1]
 
 
-@remembered
+@remembered_briefly
 def _open_walls(shell: Shell) -> list[tuple[OuterWall, list[Pane]]]:
     """Each with enough windows that have no wing in front of them, from left to right."""
     on: dict[OuterWall, list[Pane]] = {}

@@ -27,7 +27,7 @@ from builtbench.families.climate.luminaires.layouts import Frame
 from builtbench.families.question import Setting
 from builtbench.fields.design import Design
 from builtbench.model.plan import Plan
-from builtbench.model.records import Unordered, remembered
+from builtbench.model.records import Unordered, remembered_briefly
 from builtbench.model.restating import in_metres
 from builtbench.model.terms import Difficulty
 
@@ -56,7 +56,7 @@ class Gallery(Planted, frozen=True):
     power_w: int = 0
 
 
-@remembered
+@remembered_briefly
 def _problem(stated: Gallery) -> Problem:
     given = in_metres(stated)
     scene, outlets = scene_of(given.room), points_of(given.outlets)

@@ -24,7 +24,7 @@ from builtbench.families.question import Setting, WrongMethod
 from builtbench.fields.design import Design
 from builtbench.model.climate import Weather
 from builtbench.model.plan import Plan
-from builtbench.model.records import Id, Record, Units, remembered
+from builtbench.model.records import Id, Record, Units, remembered_briefly
 from builtbench.model.terms import DRAWN_TIERS, Difficulty
 
 Side = Literal["inside", "outside"]
@@ -128,7 +128,7 @@ def _bridges(given: Retrofit) -> Iterator[tuple[int, int, Values, Values]]:
         yield 2 * b, 2 * a, joint_psi.T, lengths_m
 
 
-@remembered
+@remembered_briefly
 def _problem(given: Retrofit) -> Problem:
     survey, (table, needs) = given.survey, _alone(given)
     bridges = sorted(_bridges(given), key=lambda bridge: bridge[0])
@@ -254,7 +254,7 @@ def _cheapest(problem: Problem, start: Choice, cost: Callable[[Values], Values])
     return problem.descend(costs.argmin(axis=1), cost)
 
 
-@remembered
+@remembered_briefly
 def _by_room(given: Retrofit) -> Choice:
     problem, most_w_k = _problem(given), [room.most_w_k for room in given.survey.rooms]
 

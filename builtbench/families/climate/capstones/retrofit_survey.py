@@ -12,7 +12,7 @@ from builtbench.families.building.measuring import labels
 from builtbench.families.climate.sunshine.shell import UNOCCUPIED, Pane, Solid, shell_of, wall_of
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import Id, Record, Unordered, remembered
+from builtbench.model.records import Id, Record, Unordered, remembered_briefly
 from builtbench.model.restating import in_metres
 
 _PANELS = (28, 48)
@@ -126,7 +126,7 @@ def survey_of(plan: Plan, rng: Random) -> Survey | None:
     )
 
 
-@remembered
+@remembered_briefly
 def _stretches(plan: Plan) -> list[_Stretch]:
     if not (shell := shell_of(plan)):
         return []

@@ -33,7 +33,7 @@ from builtbench.families.climate.luminaires.brief import LitRoom, Scene, scene_o
 from builtbench.families.climate.luminaires.layouts import Frame
 from builtbench.fields.design import Design
 from builtbench.model.plan import Plan
-from builtbench.model.records import XY, Id, Record, Size, Unordered, remembered
+from builtbench.model.records import XY, Id, Record, Size, Unordered, remembered_briefly
 from builtbench.model.restating import in_metres
 from builtbench.model.terms import Difficulty
 
@@ -103,7 +103,7 @@ def _views(given: Studio) -> Iterator[tuple[slice, Values, Values]]:
         yield where, pct * unit.area_m2 * given.transmittance, clear_m
 
 
-@remembered
+@remembered_briefly
 def _problem(stated: Studio) -> Problem:
     given = in_metres(stated)
     bays = [bay.id for bay in (*given.wall_bays, *given.roof_bays)]

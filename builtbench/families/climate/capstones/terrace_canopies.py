@@ -41,7 +41,16 @@ from builtbench.model.climate import Weather
 from builtbench.model.loops import loops_of
 from builtbench.model.plan import Plan
 from builtbench.model.plan_index import index_of
-from builtbench.model.records import Id, North, Record, Ring, Size, Units, Unordered, remembered
+from builtbench.model.records import (
+    Id,
+    North,
+    Record,
+    Ring,
+    Size,
+    Units,
+    Unordered,
+    remembered_briefly,
+)
 from builtbench.model.restating import in_metres
 from builtbench.model.terms import Difficulty
 
@@ -120,7 +129,7 @@ def _past_canopies_m(given: Terrace, seats: Points, sockets: Points, kinds: Choi
     return past_m
 
 
-@remembered
+@remembered_briefly
 def _problem(stated: Terrace) -> Problem:
     given, summers = in_metres(stated), len(stated.summer)
     seats, sockets = points_of(given.seats), points_of(given.sockets)

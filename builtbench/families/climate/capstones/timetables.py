@@ -9,7 +9,7 @@ from builtbench.engines import comfort
 from builtbench.families.climate.capstones.choosing import Choice, Limit, Values, places_of
 from builtbench.families.climate.upkeep import WithUpkeep
 from builtbench.fields.design import Constraint
-from builtbench.model.records import Id, Record, Units, Unordered, remembered
+from builtbench.model.records import Id, Record, Units, Unordered, remembered_briefly
 
 PERIODS = 8
 FAN_M_S = 0.6
@@ -74,7 +74,7 @@ class _Tables(NamedTuple):
     """By group: its limit on each of those, and on changes of room."""
 
 
-@remembered
+@remembered_briefly
 def _tables(given: School) -> _Tables:
     excess_k = np.array(
         [
@@ -135,7 +135,7 @@ def bookings(given: School, rooms: Choice) -> tuple[Booking, ...]:
     )
 
 
-@remembered
+@remembered_briefly
 def by_hand(given: School) -> dict[str, Choice]:
     """By the name of the wrong method."""
     burdens, most = _tables(given)
