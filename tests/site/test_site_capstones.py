@@ -16,6 +16,7 @@ import shapely
 from builtbench.drawing.legibility import illegible
 from builtbench.engines import packing
 from builtbench.families.catalogue import find_family, find_question
+from builtbench.families.site.zoning_fit import SCHEDULE_FIT
 from builtbench.fields.base import Effect
 from builtbench.generate.sites import SITES
 from builtbench.model.restating import in_metres, restate
@@ -174,3 +175,10 @@ def test_a_grown_rectangle_just_keeps_its_clearance():
     assert len(shapes) > 20
     assert shapely.covers(land, shapes).all()
     assert shapely.distance(land.boundary, shapes) == pytest.approx(2, abs=1e-3)
+
+
+def test_a_shortcut_that_places_no_building_is_no_wrong_answer():
+    series = Series(find_family("zoning_envelope"), SCHEDULE_FIT, "expert", 0)
+    draw = series.draw(55)
+    assert [wrong.name for wrong in draw.item("text").wrong] == ["largest_first"]
+    assert draw.item("text", "rotate").wrong == ()

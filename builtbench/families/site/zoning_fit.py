@@ -57,7 +57,8 @@ def _ask(subject: Site, difficulty: Difficulty, rng: Random) -> Schedule | None:
     schedule = schedule.model_copy(update=scheduled(plot, rng, with_storeys=True))
     if len(schedule.trees) < FEWEST_TREES:
         return None
-    return schedule if len(_largest_first(schedule)["buildings"]) < len(plot.buildings) else None
+    shortcut = _largest_first(schedule)
+    return None if shortcut and len(shortcut["buildings"]) == len(plot.buildings) else schedule
 
 
 def _judge(given: Schedule, design: Any) -> list[Constraint]:
@@ -66,9 +67,10 @@ def _judge(given: Schedule, design: Any) -> list[Constraint]:
 
 
 @remembered
-def _largest_first(given: Schedule) -> Key:
+def _largest_first(given: Schedule) -> Key | None:
     schedule = in_metres(given)
-    return layouts.as_key(schedule, first_fit(schedule))
+    buildings = first_fit(schedule)
+    return layouts.as_key(schedule, buildings) if buildings else None
 
 
 _page = brief_page("zoning_fit", "kinds", "easements", leeway_m=LEEWAY_M)
