@@ -19,6 +19,8 @@ Points = NDArray[np.complex128]
 
 _SKIN_M = 1e-4
 """A line may run along a wall, or end on one, whatever floating point makes of it."""
+_IN_LINE_M = 1e-2
+"""A point this near the line of a corner's wall may be on it. A line too many does no harm."""
 _STRAIGHT = 1e-9
 
 
@@ -56,10 +58,11 @@ class Region:
         before, corners, after = (
             np.array(each)[:, None] for each in zip(*self._bends, strict=True)
         )
-        rays = (nodes - corners).conjugate()
+        rays, walls = (nodes - corners).conjugate(), (before - corners, after - corners)
         tangent = np.ones((count, count), dtype=bool)
-        sides = (rays * (before - corners)).imag * (rays * (after - corners)).imag
-        tangent[len(points) :] = sides >= -_SKIN_M
+        first_m, second_m = ((rays * wall / abs(wall)).imag for wall in walls)
+        in_line = np.minimum(abs(first_m), abs(second_m)) <= _IN_LINE_M
+        tangent[len(points) :] = (first_m * second_m > 0) | in_line
         a, b = np.nonzero(np.triu(tangent & tangent.T, 1))
         seen = self.sees(nodes[a], nodes[b])
         return list(zip(a[seen].tolist(), b[seen].tolist(), strict=True))

@@ -1,3 +1,4 @@
+import cmath
 import json
 import math
 from itertools import combinations
@@ -13,6 +14,7 @@ from scipy.sparse.csgraph import shortest_path
 
 from builtbench.engines.remoteness import most_remote
 from builtbench.engines.routing import Walker, escape
+from builtbench.engines.visibility import Region
 from builtbench.model.plan import Plan
 from builtbench.model.plan_checks import read_plan
 from builtbench.selection import select
@@ -139,3 +141,12 @@ def test_routes_match_a_graph_of_all_corners_and_none_beats_the_most_remote(room
     grid = [(x, y) for x in np.linspace(-12, 12, 17) for y in np.linspace(-12, 12, 17)]
     for at in (*corners, *(at for at in grid if shapely.contains_xy(floor, *at))):
         assert way_out.route("A", at).length_m <= peak.distance_m + 1e-6
+
+
+@given(turn=st.floats(0, math.tau), long_m=st.floats(5, 90), sunk_m=st.floats(0, 5e-5))
+def test_a_door_sees_the_corner_at_the_end_of_its_own_wall(turn, long_m, sunk_m):
+    """Merging floors snaps their corners, which can leave a door's face just inside its wall."""
+    outline = [0, 2, 2 + long_m * 1j, 22 + long_m * 1j, 22 + (long_m + 2) * 1j, (long_m + 2) * 1j]
+    way = cmath.rect(1, turn)
+    region = Region([[at * way for at in outline]])
+    assert region.sight_lines([(2 + sunk_m + 1j) * way]) == [(0, 1)]
