@@ -12,9 +12,10 @@ from absurd_answers import check_pictures_take_any_answer
 
 from builtbench.engines.door_walks import door_walks_m
 from builtbench.engines.topology import facing_m, shared_walls_m
+from builtbench.families.building.siting_search import Demand
 from builtbench.families.catalogue import find_family, find_question
 from builtbench.model.plan import Plan
-from builtbench.pipeline import Series
+from builtbench.pipeline import Series, item_by_id
 
 FAMILIES = {
     "test_fit": "layout_design",
@@ -156,3 +157,18 @@ def test_a_plan_of_one_room_is_not_asked(name):
     storeys = [{"id": "L", "level": 0, "slab": 0.2}, {"id": "M", "level": 3, "slab": 0.2}]
     plan = Plan(units="m", storeys=storeys, spaces=[room])
     assert find_question(FAMILIES[name], name).ask(plan, "expert", Random(0)) is None
+
+
+def test_teams_exactly_as_far_apart_as_allowed_are_near():
+    item = item_by_id("plan_topology.stacking.v1.expert.s7.0035.text")
+    question = find_question(item.family, item.question)
+    moved = {"team43": "R05", "team67": "R09", "team74": "R72", "team97": "R50"}
+    design = item.key["rooms"] | moved
+    assert design["team71"] == "R65"  # 5 m from R50 in plan and a storey away, with a limit of 13 m
+    assert all(line.met for line in question.judge(question.load(item.given), design))
+
+
+def test_a_point_exactly_the_tie_farther_shares_the_users():
+    walks_m = np.array([[0, 9, 3.45], [9, 0, 3.4], [3.45, 3.4, 0]])
+    _, _, users, _ = Demand(walks_m, np.array([1, 2, 10])).in_detail(np.array([0, 1]), 0.05)
+    assert users.tolist() == [11, 12]

@@ -130,3 +130,12 @@ def test_a_polar_night_leaves_nothing_to_ask(name):
 def test_a_small_plan_of_ones_own_is_too_small_for_a_retrofit():
     items = select(family="heat_loss", n=2, source=EXAMPLE, difficulty="expert").items()
     assert "retrofit_package" not in {item.question for item in items}
+
+
+@pytest.mark.parametrize("nothing", [None, "", "none", " None"])
+def test_an_unused_place_may_be_listed(nothing):
+    question, given = question_of("retrofit_package"), draws("retrofit_package", 3)[0].given
+    [witness] = question.solve(given).values()
+    parts = [part.id for panel in given.survey.panels for part in (panel.wall, panel.windows)]
+    assert set(parts) > witness.keys()
+    assert all(line.met for line in question.judge(given, dict.fromkeys(parts, nothing) | witness))

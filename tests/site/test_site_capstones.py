@@ -182,3 +182,10 @@ def test_a_shortcut_that_places_no_building_is_no_wrong_answer():
     draw = series.draw(55)
     assert [wrong.name for wrong in draw.item("text").wrong] == ["largest_first"]
     assert draw.item("text", "rotate").wrong == ()
+
+
+def test_a_centre_may_be_spelt_the_american_way():
+    given = draws("schedule_fit", 1)[0].given
+    [witness] = SCHEDULE_FIT.solve(given).values()
+    design = [{name.replace("centre", "center"): v for name, v in one.items()} for one in witness]
+    assert all(line.met for line in SCHEDULE_FIT.judge(given, design))

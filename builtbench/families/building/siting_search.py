@@ -25,14 +25,13 @@ class Demand:
         nearest_m, next_m = np.sort(walks_m, axis=0)[:2]
         closed = np.eye(len(stations), dtype=bool)[:, :, None]
         open_m = np.where(closed, np.inf, walks_m)
-        users = (walks_m <= nearest_m + tie_m) @ self.people
-        crowds = (open_m <= open_m.min(axis=1, keepdims=True) + tie_m) @ self.people
+        users = _nearest(walks_m, tie_m) @ self.people
+        crowds = _nearest(open_m, tie_m) @ self.people
         return nearest_m, next_m, users, crowds.max(axis=0)
 
     def surely(self, stations: Sets, tie_m: float) -> list[float]:
         """As `worst`, for one set, whichever way the ties go."""
-        walks_m = self.walks_m[stations]
-        tied = walks_m <= walks_m.min(axis=0) + tie_m
+        tied = _nearest(self.walks_m[stations], tie_m)
         fewest = ((tied & (tied.sum(axis=0) == 1)) @ self.people).min()
         return [
             *(each.max() for each in self.in_detail(stations, tie_m)),
@@ -90,3 +89,9 @@ class Demand:
 
     def _others(self, stations: list[int]) -> Sets:
         return np.array([door for door in range(len(self.people)) if door not in stations])
+
+
+def _nearest(walks_m: Numbers, tie_m: float) -> NDArray[np.bool_]:
+    """Which stations tie for nearest to each door. The last two axes are stations and doors."""
+    farther_m: Numbers = walks_m - walks_m.min(axis=-2, keepdims=True)
+    return farther_m.round(6) <= tie_m

@@ -50,9 +50,10 @@ class Survey:
         over_m2[upper, lower] = shapely.area(shapely.intersection(shapes[upper], shapes[lower]))
 
         centres = shapely.centroid(shapes)
-        self.apart_m = shapely.distance(centres[:, None], centres)
-        self.apart_m += STOREY_M * abs(level[:, None] - level)
-        self._doors, self._wall_m, self._over_m2 = doors, wall_m, over_m2
+        across_m = shapely.distance(centres[:, None], centres)
+        # Rounded, so that a figure that equals its limit meets it.
+        self.apart_m = (across_m + STOREY_M * abs(level[:, None] - level)).round(6)
+        self._doors, self._wall_m, self._over_m2 = doors, wall_m.round(6), over_m2.round(6)
 
     def met(self, near_m: float, *, well: bool = False) -> dict[Tie, Table]:
         """With `well`, only where there is room to spare."""

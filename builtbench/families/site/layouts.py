@@ -106,7 +106,8 @@ def read_buildings(schedule: Schedule, design: Any) -> list[Building]:
         if plate.id in buildings:
             raise ValueError(f"{plate.id} is placed twice")
         way = cmath.rect(1, math.radians(read_number(entry.get("angle_deg"))))
-        plan = Rectangle(complex(*read_point(entry.get("centre"))), way, plate.length, plate.width)
+        centre = complex(*read_point(entry.get("centre", entry.get("center"))))
+        plan = Rectangle(centre, way, plate.length, plate.width)
         storeys = plate.storeys or read_storeys(entry.get("storeys"))
         buildings[plate.id] = Building(plate.id, plan, storeys)
     return list(buildings.values())

@@ -79,7 +79,8 @@ class Problem:
         if len(set(slots)) < len(slots):
             raise ValueError("an id is given twice")
         for slot, option in zip(slots, design.values(), strict=True):
-            choice[slot] = 0 if option is None else places_of([option], self.options)[0] + 1
+            if option not in (None, ""):
+                [choice[slot]] = places_of([option], ["none", *self.options])
         return choice
 
     def picks(self, choice: Choice) -> tuple[Pick, ...]:
