@@ -108,7 +108,8 @@ def inflated(
     outwards = np.array([plan.way for plan in plans])[:, None] * np.array([1, -1, 1j, -1j])
     shapes = shapely.polygons([plan.outline for plan in plans])
     both = np.stack(obstacles[:2], axis=-1)
-    others = np.hstack([shapely.linestrings(both.real, both.imag), np.tile(shapes, (count, 1))])
+    lines = np.asarray(shapely.linestrings(both.real, both.imag))
+    others = np.hstack([lines, np.tile(shapes, (count, 1))])
     spare_m = shapely.distance(shapes[:, None], others) - np.hstack([obstacles.clear_m, gaps_m])
     reach_m = np.hstack([np.full(both.shape[:2], 1.5), np.triu(3 - 3 * own, 1)]) * _STRIDE_M
     first, second = np.nonzero((spare_m < reach_m) & (reach_m > 0))

@@ -45,7 +45,8 @@ class Shortcuts:
     def travel_m(self, chosen: Sequence[int]) -> Lengths:
         """From each point."""
         through_m = self.from_points_m[:, chosen] + self.onward_m(chosen)[chosen]
-        return np.minimum(self.from_points_m[:, -1], through_m.min(axis=1, initial=_FAR_M))
+        by_options_m: Lengths = through_m.min(axis=1, initial=_FAR_M)
+        return np.minimum(self.from_points_m[:, -1], by_options_m)
 
     def by_room(self, lengths_m: Lengths) -> list[float]:
         """The greatest among each room's points."""

@@ -20,7 +20,7 @@ Site = tuple[Wall, XY, tuple[str, str]]
 
 def door_sites(plan: Plan, rng: Random) -> list[Door]:
     """One between each two spaces that share enough wall and nothing joins. They have no ids."""
-    joined = {frozenset(link.between) for link in (*plan.doors, *plan.openings)}
+    joined = {frozenset(link.between) for links in (plan.doors, plan.openings) for link in links}
     spaces, by_pair = index_of(plan).spaces, dict[tuple[str, str], list[Site]]()
     for site in _sites(plan):
         if OUTSIDE not in (pair := site[2]) and frozenset(pair) not in joined:

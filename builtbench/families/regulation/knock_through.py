@@ -121,7 +121,9 @@ def _with_schedule(brief: KnockThrough, rng: Random) -> KnockThrough | None:
     worth = {room.use: area for room, area in zip(options[::-1], areas[::-1], strict=True)}
     ranges: dict[Hashable, tuple[float, float]] = dict.fromkeys(brief.listed, (0, 1))
     ranges |= {("use", use): _OF_EACH for use in _USES}
-    draws = [dict.fromkeys((("use", room.use), *room.spaces), 1.0) for room in options]
+    draws: list[dict[Hashable, float]] = [
+        dict.fromkeys((("use", room.use), *room.spaces), 1.0) for room in options
+    ]
     costs = [
         _RENT * (area + _price(brief, room.spaces) * _M2_A_PRICE) - worth[room.use]
         for room, area in zip(options, areas, strict=True)

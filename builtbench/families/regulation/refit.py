@@ -151,7 +151,7 @@ def _cheapest(
     ranges: dict[Hashable, tuple[float, float]] = dict.fromkeys(refit.listed, (1, 1))
     ranges |= {("use", use): (count, count) for use, count in counts.items()}
     ranges |= {storey.id: (0, most_m2.get(storey.id, inf)) for storey in refit.plan.storeys}
-    draws = [
+    draws: list[dict[Hashable, float]] = [
         {room: 1, ("use", use): 1, survey.storey_of(room): works.glass_m2}
         for (room, use), works in options.items()
     ]
