@@ -221,6 +221,7 @@ def test_the_questions_are_sound_before_anything_is_planted(plugins, cli):
     assert excused == [("lux_level", "hard")]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("name", [name for name in family_names() if name != "lux_level"])
 def test_a_few_items_of_every_question_are_sound(name):
     """A copy of the family is in no catalogue, which spares the audit its other processes."""

@@ -128,6 +128,7 @@ def test_the_published_table_of_adaptive_cases():
                     assert found[name] == expected
 
 
+@pytest.mark.system
 def test_pythermalcomfort_agrees_on_a_thousand_rooms():
     rng = np.random.default_rng(0)
     air, radiant, prevailing = rng.uniform((15, 15, 6), (36, 36, 37), (1000, 3)).T
