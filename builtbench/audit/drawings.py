@@ -18,7 +18,7 @@ from builtbench.audit.shown import (
     with_leaf,
 )
 from builtbench.drawing.legibility import illegible
-from builtbench.drawing.sheet import Sheet
+from builtbench.drawing.sheet import READING_ERROR_PX, Sheet
 from builtbench.families.prompts import full_prompt
 from builtbench.families.question import Drawing, Question
 from builtbench.generate.seeds import digest, rng_from
@@ -27,8 +27,6 @@ from builtbench.model.item import Item
 from builtbench.pictures import marked
 from builtbench.pipeline import Draw
 
-READING_ERROR_PX = 1.5
-"""How closely a careful reader scales a length or a position from a sheet."""
 _CANNOT_BE_DRAWN = (*CANNOT_BE_SOLVED, RuntimeError)
 """A changed building may leave a label no room."""
 _COORDINATES = re.compile(r"\(-?\d+(?:\.\d+)?, ?-?\d+(?:\.\d+)?(?:, ?-?\d+(?:\.\d+)?)?\)")

@@ -8,6 +8,8 @@ DRAWING_VERSION = 1
 """Raise it when any question's drawing, or the scanning of it, would be read differently."""
 LONG_SIDE_PX = 1500
 SMALLEST_TYPE_PX = 14
+READING_ERROR_PX = 1.5
+"""How closely a careful reader scales a length or a position from a sheet."""
 LINE_HEIGHT = 1.0
 """Of the type size. Capitals and figures take two thirds of it."""
 

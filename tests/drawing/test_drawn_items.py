@@ -185,3 +185,16 @@ def test_a_drawing_shows_windows_so_it_says_that_landlocked_is_not_about_them():
     draw = first("plan_topology", "landlocked")
     assert "window" in draw.item("drawing").prompt
     assert "window" not in draw.item("text").prompt
+
+
+def test_a_walk_too_short_to_scale_from_its_sheet_is_not_drawn():
+    family, question = (
+        find_family("travel_distance"),
+        find_question("travel_distance", "common_path"),
+    )
+    on_a_large_plan = Series(family, question, "hard", 0).draw(10)
+    on_a_small_one = next(iter(Series(family, question, "easy", 0)))
+    assert on_a_small_one.item("text").key["measurement"] < 6
+    assert on_a_large_plan.item("text").key["measurement"] < 6
+    assert on_a_small_one.takes("drawing")
+    assert not on_a_large_plan.takes("drawing")

@@ -7,7 +7,9 @@ from functools import partial
 from math import ceil, sqrt
 from random import Random
 
+from builtbench.drawing.sheet import READING_ERROR_PX
 from builtbench.engines.rules.ruling import Ruling, UndecidedError
+from builtbench.engines.rules.survey import WALKED
 from builtbench.families.question import Question, Threshold, WrongMethod
 from builtbench.families.regulation.case import (
     Under,
@@ -38,12 +40,18 @@ from builtbench.fields.clauses import Citation
 from builtbench.fields.measures import Number
 from builtbench.fields.names import Verdict
 from builtbench.model.rules.facts import MEASURES
+from builtbench.model.rules.figures import unit_of
 from builtbench.model.rules.pack import pack_index
 from builtbench.model.terms import DIFFICULTIES, Difficulty, Key, Level
+from builtbench.model.units import METRES_IN
 
 _COUNT = "exit_count", "at_least"
 _LIMIT_TOLERANCE = 0.005
 _LOAD_TOLERANCE = 0.01
+_MISREAD_LEGS = 3
+"""Of a short walk: to an inner door, from it, and to the last."""
+_ALWAYS_ENOUGH_M = 0.25
+"""On the coarsest sheet. It saves drawing one to find the scale."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +80,7 @@ class CheckQuestion:
             ask=self.ask,
             solve=self.solve,
             prompt=self.prompt,
-            drawing=drawing_of(self.prompt, self._shown, marked=walk_picture),
+            drawing=drawing_of(self.prompt, self._shown, marked=walk_picture, suits=self._scales),
             fields=self.fields,
             faults=case_faults,
             thresholds=self.thresholds,
@@ -137,6 +145,19 @@ class CheckQuestion:
                 needs=limit,
             ),
         )
+
+    def _scales(self, check: Check) -> bool:
+        """Doors are scaled from the sheet, and a short walk's tolerance may not cover that."""
+        if check.measure not in WALKED:
+            return True
+        fact = MEASURES[check.measure]
+        unit_m = METRES_IN[unit_of(fact.dimension, check.pack.units)]
+        slack_m = fact.tolerance * reading_of(check).fact(check.measure) * unit_m
+        if slack_m > _ALWAYS_ENOUGH_M:
+            return True
+        scales = [sheet.px_per_unit for sheet in self._shown(check).sheets() if sheet.px_per_unit]
+        slack_px: float = slack_m / METRES_IN[check.plan.units] * min(scales)
+        return slack_px >= _MISREAD_LEGS * READING_ERROR_PX
 
     def _shown(self, check: Check) -> Shown:
         return Shown(check, self._facts(check), [check.element])
